@@ -2,7 +2,7 @@
 import { cpSync, readdirSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { execa } from 'execa';
-import type { Mark } from '../cli/mark/marker.ts';
+import type { HandInMark } from '../cli/mark/marker.ts';
 import { assertValid, inScratch, milliseconds, percentile, table, times } from './measure.ts';
 
 const COPIES = 10;
@@ -54,7 +54,7 @@ export function run(): Promise<void> {
       // The loop passes only the exact results.
       const scores = markOutput
         .split('\n')
-        .map((line) => (JSON.parse(line) as Mark).tests.filter(({ verdict }) => verdict === 'right').length);
+        .map((line) => (JSON.parse(line) as HandInMark).tests.filter(({ verdict }) => verdict === 'right').length);
       assertValid(scores.join('\n') === loopOutput, 'the two give different scores');
     }
 

@@ -10,7 +10,7 @@ import { drawWrongBoard, paragraph } from './exercise/text.ts';
 import { EXIT, Failure, say, withFileErrors } from './failure.ts';
 import { nameOfInput } from './io/input.ts';
 import { STANDARD } from './io/output.ts';
-import { type Entry, isZip, listFolder, listZip, PLACEHOLDER, readEntry } from './mark/hand-ins/entries.ts';
+import { type FileEntry, isZip, listFolder, listZip, PLACEHOLDER, readEntry } from './mark/hand-ins/entries.ts';
 import { paint } from './terminal/text.ts';
 
 interface Options {
@@ -35,7 +35,7 @@ async function resultsFilesIn(path: string): Promise<ResultsFile[]> {
   );
   const byPath = new Map(files.map((file) => [file.path, file]));
   const { entries, strays } = groupResultsFiles([...byPath.keys()]);
-  const read = async (file: Entry | undefined): Promise<Uint8Array | null> => {
+  const read = async (file: FileEntry | undefined): Promise<Uint8Array | null> => {
     if (!file) return null;
     if (file.refusal) throw new Failure(file.refusal);
     await withFileErrors('read', file.path, () => refuseIfTooLargeToCheck(file.size));

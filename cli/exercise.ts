@@ -15,7 +15,7 @@ import {
   readTests,
   SEED_PATH,
   STATEMENT_NAME,
-  type Test,
+  type TestCase,
   testsOfSeed,
 } from './exercise/kit-folder.ts';
 import { EXIT, Failure, say, withFileErrors } from './failure.ts';
@@ -28,7 +28,7 @@ interface Options {
 }
 
 interface Kit {
-  tests: Test[];
+  tests: TestCase[];
   statement: Uint8Array | null;
 }
 

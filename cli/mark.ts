@@ -4,17 +4,17 @@ import { basename, dirname, resolve } from 'node:path';
 import pMap from 'p-map';
 import { counted, printable, quoted } from '../core/words.ts';
 import { makeFolder, writeFileWhole } from './exercise/files.ts';
-import { randomSeed, readTests, type Test, testsOfSeed } from './exercise/kit-folder.ts';
+import { randomSeed, readTests, type TestCase, testsOfSeed } from './exercise/kit-folder.ts';
 import { EXIT, exitOnSignals, Failure, say, withFileErrors } from './failure.ts';
-import { addLateness, type Filled, fillGradebook, openGradebook } from './mark/gradebook/gradebook.ts';
+import { addLateness, fillGradebook, type GradebookSummary, openGradebook } from './mark/gradebook/gradebook.ts';
 import { isZip } from './mark/hand-ins/entries.ts';
-import { type Found, findHandIns, type HandIn } from './mark/hand-ins/find.ts';
+import { type FoundHandIns, findHandIns, type HandIn } from './mark/hand-ins/find.ts';
 import { LANGUAGES } from './mark/languages/index.ts';
-import { type Marked, Marker } from './mark/marker.ts';
+import { type MarkedHandIn, Marker } from './mark/marker.ts';
 import { writeFeedback } from './mark/output/feedback.ts';
 import { makeGradescopeResults, makeUnmarkedResults } from './mark/output/gradescope.ts';
 import { makeReport } from './mark/output/report.ts';
-import { describeChoice, describeClass, makeMarksCsv, makeTable, needsLook } from './mark/output/table.ts';
+import { describeChoice, describeClass, makeMarksCsv, makeTable, needsReview } from './mark/output/table.ts';
 import { openSandbox } from './mark/sandbox/probe.ts';
 import { Scratch } from './mark/sandbox/scratch.ts';
 import { findOnPath, findTools } from './mark/sandbox/tools.ts';
@@ -80,7 +80,7 @@ async function prepareOutputs(paths: string[], { gradebook, feedback, report, gr
   }
 }
 
-async function loadTests(folder: string | undefined): Promise<{ tests: Test[]; description: string }> {
+async function loadTests(folder: string | undefined): Promise<{ tests: TestCase[]; description: string }> {
   if (folder) {
     const tests = await readTests(folder);
     return { tests, description: `${counted(tests.length, 'test')} from ${printable(folder)}` };
@@ -119,10 +119,10 @@ async function openMarker(paths: string[], options: Options): Promise<Marker> {
 }
 
 /** Side by side. A hand-in during which the machine ran short is marked again afterwards, alone. */
-async function markAll(handIns: HandIn[], marker: Marker, jobs: number): Promise<Marked[]> {
+async function markAll(handIns: HandIn[], marker: Marker, jobs: number): Promise<MarkedHandIn[]> {
   const showProgress = (text: string): unknown => process.stderr.isTTY && process.stderr.write(CLEAR_LINE + text);
   let done = 0;
-  async function markOne(handIn: HandIn): Promise<Marked> {
+  async function markOne(handIn: HandIn): Promise<MarkedHandIn> {
     showProgress(`Marked ${done} of ${handIns.length}`);
     const marked = await marker.mark(handIn);
     done++;
@@ -137,16 +137,21 @@ async function markAll(handIns: HandIn[], marker: Marker, jobs: number): Promise
   return all;
 }
 
-function sayWhatWasFound({ classes, handIns }: Found): void {
+function sayWhatWasFound({ classes, handIns }: FoundHandIns): void {
   for (const { platform, students } of classes)
     say(`Found ${platform ? `a ${platform} download` : 'a class'} with ${counted(students, 'student')}.`);
   if (handIns.length === 0) throw new Failure('There is no hand-in to mark.');
 }
 
-function saySummary(all: Marked[], { strays }: Found, filled: Filled | null, { json, csv }: Options): void {
+function saySummary(
+  all: MarkedHandIn[],
+  { strays }: FoundHandIns,
+  filled: GradebookSummary | null,
+  { json, csv }: Options,
+): void {
   if (!json) say(`\n${describeClass(all)}`);
   // The table has these at its top.
-  for (const { handIn, mark } of json || csv ? all.filter(needsLook) : [])
+  for (const { handIn, mark } of json || csv ? all.filter(needsReview) : [])
     say(`${printable(handIn.label)} needs a look: ${mark.cause}`);
   for (const path of strays) say(`${quoted(path, 200)} belongs to nobody, and was not marked.`);
   for (const { handIn, mark } of all) {
@@ -194,7 +199,7 @@ async function markAndWrite(paths: string[], options: Options): Promise<void> {
     await writeFileWhole(report, await makeReport(facts));
     say(`The report is in ${printable(report)}.`);
   }
-  if (all.some(needsLook)) process.exitCode = EXIT.failed;
+  if (all.some(needsReview)) process.exitCode = EXIT.failed;
 }
 
 export async function run(paths: string[], options: Options): Promise<void> {

@@ -5,7 +5,7 @@ import { fileURLToPath } from 'node:url';
 import { type Zippable, zipSync } from 'fflate';
 import { RESULTS_NAME } from '../../core/files/results-names.ts';
 import { makeUnmarkedResults } from '../mark/output/gradescope.ts';
-import type { Test } from './kit-folder.ts';
+import type { TestCase } from './kit-folder.ts';
 
 /** Gradescope's default image has Ubuntu 22.04, whose own Node is too old. */
 const SETUP = `#!/usr/bin/env bash
@@ -61,7 +61,7 @@ function commandFiles(): Zippable {
   };
 }
 
-export function makeAutograder(tests: Test[], statement: Uint8Array | null): Uint8Array {
+export function makeAutograder(tests: TestCase[], statement: Uint8Array | null): Uint8Array {
   const files: Zippable = {
     'setup.sh': executable(SETUP),
     run_autograder: executable(RUN_AUTOGRADER),

@@ -6,7 +6,7 @@ import { EMPTY } from '../../core/rules/grid.ts';
 import { decodeText } from '../../core/text/decode.ts';
 import { quoted } from '../../core/words.ts';
 import { EXIT, Failure } from '../failure.ts';
-import type { Test } from './kit-folder.ts';
+import type { TestCase } from './kit-folder.ts';
 
 /** Kattis takes exit code 42 for a valid input, and 43 for one that is not. */
 function makeValidator(isExtra: boolean): string {
@@ -48,7 +48,7 @@ export function refuseBadKattisName(folder: string): void {
 }
 
 /** Each file's path in the package, and its text. */
-export function makeKattisPackage(kit: Test[]): Map<string, string> {
+export function makeKattisPackage(kit: TestCase[]): Map<string, string> {
   // A program on Kattis writes no file, so it can find no old one.
   const tests = kit.filter(({ oldResults }) => oldResults === null);
   const isExtra = tests.some(

@@ -17,7 +17,7 @@ import { counted, printable } from '../../core/words.ts';
 import { Failure, say, withFileErrors } from '../failure.ts';
 import { loadBoardFile, readWhole } from './files.ts';
 
-export interface Test {
+export interface TestCase {
   /** Such as `sample/1-three-results`. */
   name: string;
   /** Students have the samples, so feedback may show all that a program did with them. */
@@ -33,11 +33,11 @@ export const SEED_PATH = join('data', 'secret', 'seed.txt');
 
 export interface TestFeature {
   description: string;
-  holds: (test: Test) => boolean;
+  holds: (test: TestCase) => boolean;
 }
 
 /** What a test may ask, though the exercise leaves it unsaid. `mention` finds it in a statement that does say it. */
-export const UNSAID: (TestFeature & { mention: RegExp })[] = [
+export const UNSTATED_RULES: (TestFeature & { mention: RegExp })[] = [
   {
     description: `a ${RESULTS_NAME} is already there, which the program must replace and not append to`,
     holds: ({ oldResults }) => oldResults !== null,
@@ -76,7 +76,7 @@ export async function readSeed(folder: string): Promise<number | null> {
   return /^\d+$/.test(text) ? Number(text) : null;
 }
 
-export function testsOfSeed(seed: number, isExtra = false): Promise<Test[]> {
+export function testsOfSeed(seed: number, isExtra = false): Promise<TestCase[]> {
   return Promise.all(
     makeKit(seed, isExtra).map(async ({ name, input: text, oldResults: oldText }) => {
       const input = Buffer.from(text);
@@ -87,7 +87,7 @@ export function testsOfSeed(seed: number, isExtra = false): Promise<Test[]> {
 }
 
 /** Every `NAME.in` in a kit, or in any other folder: the samples first, then in the order of their names. */
-export async function readTests(folder: string): Promise<Test[]> {
+export async function readTests(folder: string): Promise<TestCase[]> {
   const data = existsSync(join(folder, 'data')) ? join(folder, 'data') : folder;
   const names = (await withFileErrors('read', folder, () => readdir(data, { recursive: true })))
     .filter((path) => path.endsWith('.in') && !/(^|\/)\.|\.files\//.test(path))
@@ -96,16 +96,16 @@ export async function readTests(folder: string): Promise<Test[]> {
   if (names.length === 0) {
     throw new Failure(`${printable(folder)} has no tests: each is a file NAME.in, as "game-suite exercise" writes.`);
   }
-  const tests: Test[] = [];
+  const tests: TestCase[] = [];
   for (const name of names) tests.push(await readTest(join(data, name), name));
   await warnOfUnsaidRules(tests, join(folder, STATEMENT_NAME));
   return tests;
 }
 
 /** A teacher's own test may ask for something that the students were never told of. */
-async function warnOfUnsaidRules(tests: Test[], statementPath: string): Promise<void> {
+async function warnOfUnsaidRules(tests: TestCase[], statementPath: string): Promise<void> {
   const statement = existsSync(statementPath) ? decodeText(await readWhole(statementPath)) : '';
-  for (const { description, holds, mention } of UNSAID) {
+  for (const { description, holds, mention } of UNSTATED_RULES) {
     const [first, ...others] = tests.filter(holds);
     if (!first || mention.test(statement)) continue;
     const more = others.length > 0 ? ` and ${counted(others.length, 'other test')}` : '';
@@ -117,7 +117,7 @@ async function warnOfUnsaidRules(tests: Test[], statementPath: string): Promise<
 }
 
 /** A fault in a test would be marked as the students' own, so each is looked at before any program runs. */
-async function readTest(stem: string, name: string): Promise<Test> {
+async function readTest(stem: string, name: string): Promise<TestCase> {
   const { bytes: input, file } = await loadBoardFile(`${stem}.in`);
   if (existsSync(`${stem}.ans`)) {
     const { verdict, firstWrong } = check(file, decodeText(await readWhole(`${stem}.ans`)));

@@ -8,11 +8,11 @@ import { MISSES_STOP } from '../../core/exercise/mistakes.ts';
 import { RESULTS_NAME } from '../../core/files/results-names.ts';
 import { LINE_END } from '../../core/text/decode.ts';
 import { counted, grouped, printable, quoted } from '../../core/words.ts';
-import { type Test, type TestFeature, UNSAID } from '../exercise/kit-folder.ts';
-import type { Run } from './run.ts';
-import { endsBadly, isPassed, verdictOf } from './verdict.ts';
+import { type TestCase, type TestFeature, UNSTATED_RULES } from '../exercise/kit-folder.ts';
+import type { TestRun } from './run.ts';
+import { endsAbnormally, isPassed, verdictOfRun } from './verdict.ts';
 
-export interface Explanation {
+export interface MarkExplanation {
   cause: string | null;
   /** The first wrong board, where the cause starts with the mistake that it shows. */
   firstWrong: (WrongBoard & { test: string }) | null;
@@ -41,12 +41,12 @@ const AFTER_STOP: TestFeature = {
   holds: ({ file }) => Boolean(file.textAfterStop),
 };
 /** What a test may ask that others do not. Those that the exercise leaves unsaid come first. */
-const FEATURES: TestFeature[] = [...UNSAID, AFTER_STOP];
+const FEATURES: TestFeature[] = [...UNSTATED_RULES, AFTER_STOP];
 
-const isExtra = (test: Test): boolean => UNSAID.some(({ holds }) => holds(test));
+const isExtra = (test: TestCase): boolean => UNSTATED_RULES.some(({ holds }) => holds(test));
 
 /** Lines of a tool's or a program's output, fit to show. A stack trace of Java keeps only its first frames. */
-export function excerpt(text: string, from: 'start' | 'end'): string | null {
+export function excerptOf(text: string, from: 'start' | 'end'): string | null {
   const all = text
     .trimEnd()
     .replace(/^\/sandbox\/\S*?hand-in\/(\.\/)?|(?<=["(])\/sandbox\/\S*?hand-in\/(\.\/)?/gm, '')
@@ -57,28 +57,28 @@ export function excerpt(text: string, from: 'start' | 'end'): string | null {
   return kept.map((line) => printable(line.replaceAll('\t', '    ').slice(0, MAX_LINE_LENGTH))).join('\n') || null;
 }
 
-export function explainBuild(output: string): Explanation {
+export function explainBuild(output: string): MarkExplanation {
   const lines = output.split(LINE_END);
   const at = lines.findIndex((each) => /\berror\b.*:|Error:|undefined reference|multiple definition/.test(each));
-  const line = excerpt(lines[Math.max(at, 0)]?.trim() ?? '', 'start');
+  const line = excerptOf(lines[Math.max(at, 0)]?.trim() ?? '', 'start');
   const cause = line ? `It does not build: ${line}` : 'It does not build, and the build gave no reason.';
   // Warnings may come first, and would crowd the error out.
   return {
     cause,
     firstWrong: null,
     mistakes: [],
-    details: excerpt(lines.slice(Math.max(at - 4, 0)).join('\n'), 'start'),
+    details: excerptOf(lines.slice(Math.max(at - 4, 0)).join('\n'), 'start'),
   };
 }
 
 /** Such as `crashed with IndexError`. */
-function describeEnding({ errors, signal, exitCode, stop }: Run): string {
-  if (stop === 'memory') return 'took more memory than is allowed, and was stopped';
-  if (stop === 'processes') return 'started processes without end, and was stopped';
-  if (stop === 'waiting') return 'did not end';
+function describeEnding({ stderr, signal, exitCode, stopReason }: TestRun): string {
+  if (stopReason === 'memory') return 'took more memory than is allowed, and was stopped';
+  if (stopReason === 'processes') return 'started processes without end, and was stopped';
+  if (stopReason === 'waiting') return 'did not end';
   const names =
     /\b[A-Z][A-Za-z]{1,40}(Error|Exception)\b|\bStopIteration\b|(?<=instance of ')[\w:]{1,40}|(?<=Error: )E[A-Z]{3,10}\b/g;
-  const error = errors
+  const error = stderr
     .replace(/^\s+at .*/gm, '')
     .match(names)
     ?.at(-1);
@@ -89,8 +89,8 @@ function describeEnding({ errors, signal, exitCode, stop }: Run): string {
     : `ended with exit code ${exitCode}, which means that it failed`;
 }
 
-function explainNoResults({ hasResultsFile, printed, errors, test }: Run): string {
-  const lastLine = (errors || printed).split(LINE_END).at(-1)?.trim();
+function explainNoResults({ hasResultsFile, stdout, stderr, test }: TestRun): string {
+  const lastLine = (stderr || stdout).split(LINE_END).at(-1)?.trim();
   const said = lastLine && test.isSample ? ` The last line that it printed is ${quoted(lastLine, 80)}.` : '';
   return hasResultsFile
     ? `${RESULTS_NAME} is empty, as when a program ends without closing it, or reads no boards.${said}`
@@ -98,41 +98,43 @@ function explainNoResults({ hasResultsFile, printed, errors, test }: Run): strin
 }
 
 /** What the tests that fail in this way have in common, and no test that passes has. */
-function describeFailingTests(failed: Run, runs: Run[]): string | null {
-  const passing = runs.filter((run) => isPassed(verdictOf(run)));
+function describeFailingTests(failed: TestRun, runs: TestRun[]): string | null {
+  const passing = runs.filter((run) => isPassed(verdictOfRun(run)));
   if (passing.length === 0) return null;
-  const alike = runs.filter((run) => verdictOf(run) === verdictOf(failed) && (run === failed || !isExtra(run.test)));
+  const alike = runs.filter(
+    (run) => verdictOfRun(run) === verdictOfRun(failed) && (run === failed || !isExtra(run.test)),
+  );
   const feature = FEATURES.find(
     ({ holds }) => alike.every(({ test }) => holds(test)) && !passing.some(({ test }) => holds(test)),
   );
   if (feature) return `This happens where ${feature.description}.`;
 
   const maxPassed = Math.max(...passing.map(({ test }) => test.file.boards.length));
-  const isLong = ({ test }: Run): boolean => test.file.boards.length > maxPassed;
-  return verdictOf(failed) !== 'wrong' && alike.every(isLong)
+  const isLong = ({ test }: TestRun): boolean => test.file.boards.length > maxPassed;
+  return verdictOfRun(failed) !== 'wrong' && alike.every(isLong)
     ? `This happens only in the tests with more than ${grouped(maxPassed)} boards.`
     : null;
 }
 
 type Failure = { text: string; mistakes: FoundMistake[] };
 
-function explainWrongRun(failed: Run, runs: Run[]): Failure {
+function explainWrongRun(failed: TestRun, runs: TestRun[]): Failure {
   // A second mistake that shows only in the extra tests would hide the match with a known one.
   const comparable = runs.filter(({ test }) => (isExtra(failed.test) ? test === failed.test : !isExtra(test)));
-  const finished = comparable.filter((run) => !['crash', 'timeout'].includes(verdictOf(run)));
+  const finished = comparable.filter((run) => !['crash', 'timeout'].includes(verdictOfRun(run)));
   return explainWrong(
     failed.comparison,
     finished.map(({ comparison }) => comparison),
   );
 }
 
-function explainFailure(failed: Run, runs: Run[], seconds: number): Failure {
-  const verdict = verdictOf(failed);
+function explainFailure(failed: TestRun, runs: TestRun[], seconds: number): Failure {
+  const verdict = verdictOfRun(failed);
   const pattern = describeFailingTests(failed, runs);
   const withPattern = (text: string): Failure => ({ text: pattern ? `${text} ${pattern}` : text, mistakes: [] });
   if (verdict === 'crash') return withPattern(`It ${describeEnding(failed)}.`);
   if (verdict === 'no-results') return withPattern(explainNoResults(failed));
-  if (failed.stop === 'output')
+  if (failed.stopReason === 'output')
     return withPattern(
       'It wrote megabytes of output or hundreds of files, and was stopped, as when a loop never ends.',
     );
@@ -145,42 +147,49 @@ function explainFailure(failed: Run, runs: Run[], seconds: number): Failure {
   return wrong.mistakes.length > 0 || /\bq\b/.test(wrong.text) ? wrong : withPattern(wrong.text);
 }
 
-function describePlace({ place, test, hasResultsFile }: Run): string | null {
-  if (place.kind !== 'screen' && place.kind !== 'other-file') return null;
-  const where = place.kind === 'other-file' && test.isSample ? quoted(place.path) : 'another file';
-  const fault = place.kind === 'screen' ? 'prints its results on the screen' : `writes its results to ${where}`;
+function describePlace({ location, test, hasResultsFile }: TestRun): string | null {
+  if (location.kind !== 'screen' && location.kind !== 'other-file') return null;
+  const where = location.kind === 'other-file' && test.isSample ? quoted(location.path) : 'another file';
+  const fault = location.kind === 'screen' ? 'prints its results on the screen' : `writes its results to ${where}`;
   return `It ${fault}, but they belong in ${RESULTS_NAME}${hasResultsFile ? ', which it leaves empty' : ''}.`;
 }
 
 /** One sentence for each kind of slip. A bad ending is none if a mistake that has already cost points explains it. */
-function describeSlips(runs: Run[], isEndingExplained: boolean): string[] {
-  const passed = runs.filter((run) => isPassed(verdictOf(run)));
-  const inFiles = (passed.length > 0 ? passed : runs.filter((run) => verdictOf(run) === 'wrong')).filter(
-    ({ place }) => place.kind !== 'screen',
+function describeSlips(runs: TestRun[], isEndingExplained: boolean): string[] {
+  const passed = runs.filter((run) => isPassed(verdictOfRun(run)));
+  const inFiles = (passed.length > 0 ? passed : runs.filter((run) => verdictOfRun(run) === 'wrong')).filter(
+    ({ location }) => location.kind !== 'screen',
   );
-  const badEnding = isEndingExplained ? undefined : passed.find(endsBadly);
+  const badEnding = isEndingExplained ? undefined : passed.find(endsAbnormally);
   return [
     runs
-      .filter((run) => verdictOf(run) !== 'crash' && verdictOf(run) !== 'timeout')
+      .filter((run) => verdictOfRun(run) !== 'crash' && verdictOfRun(run) !== 'timeout')
       .map(describePlace)
       .find(Boolean),
-    inFiles.map(({ comparison }) => comparison.wording).find(Boolean),
+    inFiles.map(({ comparison }) => comparison.formatError).find(Boolean),
     badEnding && `After the last result it ${describeEnding(badEnding)}.`,
   ].filter((sentence) => typeof sentence === 'string');
 }
 
 /** A function that returns nothing where it should makes a program crash or go wrong in ways that nothing else explains. */
 function findReturnWarning(buildOutput: string): string | null {
-  return excerpt(buildOutput.split(LINE_END).find((line) => /warning:.*return-type/.test(line)) ?? '', 'start');
+  return excerptOf(buildOutput.split(LINE_END).find((line) => /warning:.*return-type/.test(line)) ?? '', 'start');
 }
 
 /** Explains each way in which tests fail, once, and then the slips of form. */
-export function explainRuns(runs: Run[], buildOutput: string, seconds: number): Explanation & { hasSlip: boolean } {
-  const failed = runs.filter((run) => !isPassed(verdictOf(run)));
+export function explainRuns(
+  runs: TestRun[],
+  buildOutput: string,
+  seconds: number,
+): MarkExplanation & { hasFormatError: boolean } {
+  const failed = runs.filter((run) => !isPassed(verdictOfRun(run)));
   // Wrong winners come first, as the board that is drawn under the cause is theirs.
-  const wrong = failed.find((run) => verdictOf(run) === 'wrong');
+  const wrong = failed.find((run) => verdictOfRun(run) === 'wrong');
   const firsts = [
-    ...new Set([wrong, ...failed.filter((run) => run === failed.find((each) => verdictOf(each) === verdictOf(run)))]),
+    ...new Set([
+      wrong,
+      ...failed.filter((run) => run === failed.find((each) => verdictOfRun(each) === verdictOfRun(run))),
+    ]),
   ];
   const failures = firsts
     .filter((run) => run !== undefined)
@@ -195,11 +204,11 @@ export function explainRuns(runs: Run[], buildOutput: string, seconds: number): 
   const sentences = distinct.map(({ run, text }, at) =>
     at === 0 ? text : `It also fails ${printable(run.test.name)}. ${text}`,
   );
-  const slips = describeSlips(runs, missesStop || failed.some((run) => verdictOf(run) === 'crash'));
+  const slips = describeSlips(runs, missesStop || failed.some((run) => verdictOfRun(run) === 'crash'));
 
   const warning = findReturnWarning(buildOutput);
-  const crashed = runs.find((run) => run.test.isSample && run.exitCode !== 0 && endsBadly(run));
-  const isExplainedByWarning = warning && mistakes.length === 0 && (failed.length > 0 || runs.some(endsBadly));
+  const crashed = runs.find((run) => run.test.isSample && run.exitCode !== 0 && endsAbnormally(run));
+  const isExplainedByWarning = warning && mistakes.length === 0 && (failed.length > 0 || runs.some(endsAbnormally));
   const firstWrong = wrong?.comparison.firstWrong;
   return {
     cause:
@@ -210,7 +219,7 @@ export function explainRuns(runs: Run[], buildOutput: string, seconds: number): 
       ].join(' ') || null,
     firstWrong: wrong && firstWrong ? { test: wrong.test.name, ...firstWrong } : null,
     mistakes,
-    details: [warning, crashed && excerpt(crashed.errors, 'end')].filter(Boolean).join('\n') || null,
-    hasSlip: slips.length > 0,
+    details: [warning, crashed && excerptOf(crashed.stderr, 'end')].filter(Boolean).join('\n') || null,
+    hasFormatError: slips.length > 0,
   };
 }

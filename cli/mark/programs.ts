@@ -2,34 +2,34 @@
 import { dirname, extname, join, relative } from 'node:path';
 import { decodeText } from '../../core/text/decode.ts';
 import { quoted } from '../../core/words.ts';
-import type { Project } from './hand-ins/unpack.ts';
+import type { UnpackedHandIn } from './hand-ins/unpack.ts';
 import { isWrittenIn, LANGUAGES, otherLanguageOf } from './languages/index.ts';
 import {
+  type BuildPlan,
   type Language,
   mayRead,
   nearestFirst,
-  type Recipe,
-  type Source,
-  STAND_INS,
+  SHIMS,
+  type SourceFile,
   uniqueBy,
 } from './languages/language.ts';
-import type { File } from './sandbox/files.ts';
+import type { FileContent } from './sandbox/files.ts';
 
-export interface Program extends Omit<Recipe, 'sources'> {
+export interface Program extends Omit<BuildPlan, 'sources'> {
   /** Null for one that is run by the teacher's own commands. */
   language: Language | null;
   /** The file where it starts. */
   entry: string | null;
   /** False if it is run by the teacher's commands, and nothing shows that those are meant for it. */
-  suitsRecipe: boolean;
+  suitsCommands: boolean;
   /** What is built. */
-  files: File[];
+  files: FileContent[];
   /** Its source without comments, for the names of files that it may open. */
   code: string;
 }
 
 /** The teacher's `--build` and `--run`. */
-export interface Commands {
+export interface CustomCommands {
   build?: string;
   run: string;
 }
@@ -48,28 +48,36 @@ export function listed(paths: string[]): string {
 }
 
 /** Turns "/Users/ann/boards.txt" into "./Users/ann/boards.txt", where the boards can be put. */
-const withLocalPaths = (source: Source): Source => ({ ...source, text: source.text.replace(ABSOLUTE_PATH, '$1.') });
-const asFile = ({ path, text }: Source): File => ({ path, bytes: Buffer.from(text) });
+const withLocalPaths = (source: SourceFile): SourceFile => ({
+  ...source,
+  text: source.text.replace(ABSOLUTE_PATH, '$1.'),
+});
+const asFile = ({ path, text }: SourceFile): FileContent => ({ path, bytes: Buffer.from(text) });
 
-export function programOf(language: Language, entry: Source, others: Source[], otherFiles: File[] = []): Program {
-  const { sources, env, ...recipe } = language.recipe(entry, others);
+export function programOf(
+  language: Language,
+  entry: SourceFile,
+  others: SourceFile[],
+  otherFiles: FileContent[] = [],
+): Program {
+  const { sources, env, ...buildPlan } = language.buildPlan(entry, others);
   const code = [entry, ...others].map(({ text }) => language.withoutComments(text)).join('\n');
   const commands = [...new Set(code.match(WINDOWS_COMMANDS))].map((name) => ({
-    ...asFile({ path: join(STAND_INS, name.slice(1)), text: '#!/bin/sh\n' }),
+    ...asFile({ path: join(SHIMS, name.slice(1)), text: '#!/bin/sh\n' }),
     mode: 0o755,
   }));
   return {
-    ...recipe,
-    env: commands.length > 0 ? { ...env, PATH: relative(recipe.folder, STAND_INS) } : env,
+    ...buildPlan,
+    env: commands.length > 0 ? { ...env, PATH: relative(buildPlan.folder, SHIMS) } : env,
     language,
     entry: entry.path,
-    suitsRecipe: true,
+    suitsCommands: true,
     files: [...otherFiles, ...sources.map(asFile), ...commands],
     code,
   };
 }
 
-export interface Candidate {
+export interface ProgramCandidate {
   entry: string | null;
   /**
    * A `part` is a unit test, or is used by another source. A `leftover`, such as a Hello world, reads nothing. A `fallback`
@@ -80,7 +88,12 @@ export interface Candidate {
   make(): Program;
 }
 
-function roleOf(language: Language, entry: Source, entries: Source[], sources: Source[]): Candidate['role'] {
+function roleOf(
+  language: Language,
+  entry: SourceFile,
+  entries: SourceFile[],
+  sources: SourceFile[],
+): ProgramCandidate['role'] {
   const users = entries.filter(({ path }) => !UNIT_TEST.test(path));
   const isUnitTest = users.length > 0 && !users.includes(entry);
   if (isUnitTest || users.some((user) => user !== entry && language.uses(user, entry))) return 'part';
@@ -89,15 +102,15 @@ function roleOf(language: Language, entry: Source, entries: Source[], sources: S
 }
 
 /** The likeliest first. Of two identical files in one folder, only one is a candidate. */
-function builtInCandidates({ sources, otherFiles }: Project): Candidate[] {
+function builtInCandidates({ sources, otherFiles }: UnpackedHandIn): ProgramCandidate[] {
   const starts = LANGUAGES.flatMap((language) => {
     const own = sources.filter(({ path }) => isWrittenIn(language, path)).map(withLocalPaths);
     const entries = uniqueBy(
-      nearestFirst(own.filter(language.canStart), '.'),
+      nearestFirst(own.filter(language.isEntryPoint), '.'),
       ({ path, text }) => `${dirname(path)}\n${text}`,
     );
     return entries.map((entry) => {
-      const others = (): Source[] =>
+      const others = (): SourceFile[] =>
         nearestFirst(
           own.filter((each) => each !== entry),
           entry.path,
@@ -112,18 +125,22 @@ function builtInCandidates({ sources, otherFiles }: Project): Candidate[] {
 }
 
 /** The endings of the files that the commands name, such as `.rs` in `rustc *.rs`. */
-function endingsNamedBy({ build = '', run }: Commands): string[] {
+function endingsNamedBy({ build = '', run }: CustomCommands): string[] {
   return `${build} ${run}`.toLowerCase().match(/(?<=[\w*])\.[a-z][a-z\d+]*(?=$|[\s;&|)'"])/g) ?? [];
 }
 
 /** A test's argument is added to the end of `run`. */
-function programByCommands({ sources, otherFiles }: Project, { build, run }: Commands, suitsRecipe: boolean): Program {
+function programByCommands(
+  { sources, otherFiles }: UnpackedHandIn,
+  { build, run }: CustomCommands,
+  suitsCommands: boolean,
+): Program {
   const files = [...otherFiles, ...sources.map(asFile)];
   const texts = files.filter(({ path, bytes }) => !bytes.includes(0) && !DOCUMENT.test(path));
   return {
     language: null,
     entry: null,
-    suitsRecipe,
+    suitsCommands,
     code: texts.map(({ bytes }) => decodeText(bytes)).join('\n'),
     files,
     builds: build ? [['/bin/sh', '-c', build]] : [],
@@ -133,7 +150,7 @@ function programByCommands({ sources, otherFiles }: Project, { build, run }: Com
 }
 
 /** A zip often has one folder round everything, which the teacher's commands know nothing of. */
-function sharedFolder(files: File[]): string {
+function sharedFolder(files: FileContent[]): string {
   const [top, ...others] = new Set(files.map(({ path }) => (path.includes('/') ? path.split('/')[0] : '.')));
   return top && others.length === 0 && top !== 'src' ? top : '.';
 }
@@ -142,19 +159,19 @@ function sharedFolder(files: File[]): string {
  * The teacher's commands come first for a hand-in that has the kind of file that they name. They come last
  * for any other that has more than documents.
  */
-export function findCandidates(project: Project, commands: Commands | null): Candidate[] {
+export function findCandidates(project: UnpackedHandIn, commands: CustomCommands | null): ProgramCandidate[] {
   const builtIn = builtInCandidates(project);
   if (!commands) return builtIn;
   const endings = endingsNamedBy(commands);
   const isNamed = project.paths.some((path) => endings.includes(extname(path).toLowerCase()));
   const role = builtIn.length > 0 ? 'fallback' : 'likely';
-  const byCommands: Candidate = { entry: null, role, make: () => programByCommands(project, commands, isNamed) };
+  const byCommands: ProgramCandidate = { entry: null, role, make: () => programByCommands(project, commands, isNamed) };
   if (isNamed) return [byCommands, ...builtIn];
   return project.paths.some((path) => !DOCUMENT.test(path)) ? [...builtIn, byCommands] : builtIn;
 }
 
 /** Why a hand-in has no program that can be run. */
-export function describeNoProgram({ sources, paths }: Project): string {
+export function describeNoProgram({ sources, paths }: UnpackedHandIn): string {
   const other = describeOtherLanguage(paths);
   if (other) return other;
   if (sources.length > 0) return `No main function was found in ${listed(sources.map(({ path }) => path))}.`;

@@ -5,34 +5,34 @@ import { type Comparison, compare } from '../../core/exercise/check.ts';
 import { RESULTS_NAME } from '../../core/files/results-names.ts';
 import { decodeText } from '../../core/text/decode.ts';
 import { isDiskFull } from '../../local/errors.ts';
-import type { Test } from '../exercise/kit-folder.ts';
-import { COPY, type Settings } from './build.ts';
+import type { TestCase } from '../exercise/kit-folder.ts';
+import { HAND_IN_PATH, type RunSettings } from './build.ts';
 import { isResultsPath, pathInBox } from './file-names.ts';
 import type { Program } from './programs.ts';
 import { clear, type DiskUse, markUntouched, readPart, walk, wasRead, wasWritten, writeFile } from './sandbox/files.ts';
 import { BOX_TEMP } from './sandbox/root.ts';
-import type { Command, Ending } from './sandbox/sandbox.ts';
+import type { ProcessResult, SandboxCommand } from './sandbox/sandbox.ts';
 import { isWithin } from './sandbox/tools.ts';
-import type { Limits } from './sandbox/watchdog.ts';
+import type { ResourceLimits } from './sandbox/watchdog.ts';
 
 /** How a program is given the boards. */
-export interface Way {
+export interface InputMethod {
   /** The boards are put in a file under each of these names. */
   names: string[];
   args: string[];
   /** The boards themselves, between other text, or lines that are typed when the program waits for one. */
-  keyboard: { kind: 'boards'; before: string; after: string } | { kind: 'typed'; lines: string[] };
+  stdin: { kind: 'boards'; before: string; after: string } | { kind: 'typed'; lines: string[] };
 }
 
 /** Where a program has put its results. `other-file` has the file's path. */
-export type Place = { kind: 'results-file' | 'screen' | 'nowhere' } | { kind: 'other-file'; path: string };
+export type ResultsLocation = { kind: 'results-file' | 'screen' | 'nowhere' } | { kind: 'other-file'; path: string };
 
-export interface Run extends Omit<Ending, 'stdoutPath'> {
-  test: Test;
+export interface TestRun extends Omit<ProcessResult, 'stdoutPath'> {
+  test: TestCase;
   /** Those of the way's names under which it read the boards. */
   namesRead: string[];
   hasResultsFile: boolean;
-  place: Place;
+  location: ResultsLocation;
   /** Of its results, wherever they are. */
   comparison: Comparison;
 }
@@ -42,7 +42,7 @@ const MAX_FILE_BYTES = 8 * MiB;
 const MAX_NEW_FILES = 500;
 const MAX_SEARCHED_FILES = 10;
 
-export const countAnswers = ({ got }: Comparison): number => got.filter((meaning) => meaning !== null).length;
+export const countResults = ({ got }: Comparison): number => got.filter((meaning) => meaning !== null).length;
 
 /** Gives the name under which each file was offered, by its path in the box. */
 function offerBoards(box: string, folder: string, names: string[], boards: Uint8Array): Map<string, string> {
@@ -63,12 +63,12 @@ function offerBoards(box: string, folder: string, names: string[], boards: Uint8
 }
 
 function limitsFor(
-  { input }: Test,
-  way: Way,
+  { input }: TestCase,
+  way: InputMethod,
   copied: DiskUse,
   program: Program,
-  { seconds, memoryBytes }: Settings,
-): Limits {
+  { seconds, memoryBytes }: RunSettings,
+): ResourceLimits {
   // A teacher's own test may have so many boards that the right results need more room.
   const fileBytes = Math.max(MAX_FILE_BYTES, Math.ceil(input.length / MiB) * 2 * MiB);
   const disk = {
@@ -78,41 +78,41 @@ function limitsFor(
   return { cpuSeconds: seconds, memoryBytes, hasHardMemoryLimit: program.language !== null, fileBytes, disk };
 }
 
-const noResults = ({ file }: Test): Pick<Run, 'place' | 'comparison'> => ({
-  place: { kind: 'nowhere' },
+const noResults = ({ file }: TestCase): Pick<TestRun, 'location' | 'comparison'> => ({
+  location: { kind: 'nowhere' },
   comparison: compare(file, ''),
 });
 
 /** The results are those in `results.txt`. If that has none, they are the first that are found in another file or on the screen. */
 function findResults(
-  test: Test,
+  test: TestCase,
   box: string,
   folder: string,
   written: [string, Stats][],
   stdoutPath: string,
-): Pick<Run, 'place' | 'comparison'> {
+): Pick<TestRun, 'location' | 'comparison'> {
   const compareFile = (path: string): Comparison =>
     compare(test.file, decodeText(readPart(path, maxResultsBytes(test))));
   const resultsFiles = written.filter(([path]) => isResultsPath(path)).map(([path]) => compareFile(join(box, path)));
   const results = resultsFiles.find(({ count }) => count > 0);
-  if (results) return { place: { kind: 'results-file' }, comparison: results };
+  if (results) return { location: { kind: 'results-file' }, comparison: results };
 
   const others = written.filter(([path]) => !/(^|\/)\./.test(path)).slice(0, MAX_SEARCHED_FILES);
-  const elsewhere: [Place, string][] = others.map(([path]) => [
+  const elsewhere: [ResultsLocation, string][] = others.map(([path]) => [
     { kind: 'other-file', path: relative(folder, path) },
     join(box, path),
   ]);
   elsewhere.push([{ kind: 'screen' }, stdoutPath]);
-  const found = elsewhere.map(([place, path]) => ({ place, comparison: compareFile(path) }));
+  const found = elsewhere.map(([location, path]) => ({ location, comparison: compareFile(path) }));
   return (
     found.find(({ comparison }) => comparison.verdict === 'right' || comparison.verdict === 'format') ??
-    found.find(({ comparison }) => countAnswers(comparison) > 0) ??
+    found.find(({ comparison }) => countResults(comparison) > 0) ??
     noResults(test)
   );
 }
 
 /** No more than this is read of any output. A results file that is longer can only come from a loop that never ends. */
-const maxResultsBytes = ({ input }: Test): number => Math.max(MiB, 4 * input.length);
+const maxResultsBytes = ({ input }: TestCase): number => Math.max(MiB, 4 * input.length);
 
 /** The files in a box after a run. */
 function filesIn(box: string, maxFiles: number): [string, Stats][] {
@@ -124,10 +124,10 @@ function filesIn(box: string, maxFiles: number): [string, Stats][] {
   return files;
 }
 
-function stdinFor({ keyboard }: Way, { input }: Test): Command['stdin'] {
-  return keyboard.kind === 'typed'
-    ? keyboard.lines
-    : Buffer.concat([Buffer.from(keyboard.before), input, Buffer.from(keyboard.after)]);
+function stdinFor({ stdin }: InputMethod, { input }: TestCase): SandboxCommand['stdin'] {
+  return stdin.kind === 'typed'
+    ? stdin.lines
+    : Buffer.concat([Buffer.from(stdin.before), input, Buffer.from(stdin.after)]);
 }
 
 export class Runner {
@@ -142,16 +142,16 @@ export class Runner {
     private readonly program: Program,
     private readonly builtBox: string,
     private readonly folder: string,
-    private readonly settings: Settings,
+    private readonly settings: RunSettings,
   ) {
-    this.#built = [...walk(builtBox)].filter(([path]) => isWithin(path, COPY) || isWithin(COPY, path));
+    this.#built = [...walk(builtBox)].filter(([path]) => isWithin(path, HAND_IN_PATH) || isWithin(HAND_IN_PATH, path));
     const folders = this.#built.filter(([, stats]) => stats.isDirectory()).map(([path]) => path);
     this.#kept = new Set(['.', BOX_TEMP, ...folders].map((path) => join('box', path)));
     this.#box = join(folder, 'box');
     for (const path of this.#kept) mkdirSync(join(folder, path), { recursive: true });
   }
 
-  async run(test: Test, way: Way): Promise<Run> {
+  async run(test: TestCase, way: InputMethod): Promise<TestRun> {
     try {
       return await this.#runInCopy(test, way, this.#copyBuilt());
     } finally {
@@ -171,10 +171,10 @@ export class Runner {
     return { files: this.#built.length, bytes };
   }
 
-  async #runInCopy(test: Test, way: Way, copied: DiskUse): Promise<Run> {
+  async #runInCopy(test: TestCase, way: InputMethod, copied: DiskUse): Promise<TestRun> {
     const { program, settings } = this;
     const box = this.#box;
-    const folder = join(COPY, program.folder);
+    const folder = join(HAND_IN_PATH, program.folder);
     const limits = limitsFor(test, way, copied, program, settings);
     const offered = offerBoards(box, folder, way.names, test.input);
     if (test.oldResults) writeFile(join(box, folder, RESULTS_NAME), test.oldResults);
@@ -197,7 +197,7 @@ export class Runner {
     return {
       ...ending,
       ...(isEndless ? noResults(test) : findResults(test, box, folder, written, stdoutPath)),
-      stop: isEndless ? 'output' : ending.stop,
+      stopReason: isEndless ? 'output' : ending.stopReason,
       test,
       namesRead: read.flatMap(([path]) => offered.get(path) ?? []),
       hasResultsFile: written.some(([path]) => isResultsPath(path)),

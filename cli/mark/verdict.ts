@@ -1,8 +1,8 @@
 /** What one run earns. A test scores if every winner is right, and anything else that is amiss is a slip of form. */
 import type { Comparison } from '../../core/exercise/check.ts';
-import type { Run } from './run.ts';
+import type { TestRun } from './run.ts';
 
-export type Verdict = Comparison['verdict'] | 'crash' | 'timeout' | 'no-build';
+export type RunVerdict = Comparison['verdict'] | 'crash' | 'timeout' | 'no-build';
 
 /** What programs say when they lack something that the student's machine has, and the words for it. */
 const LACKS: [said: RegExp, lack: string][] = [
@@ -33,30 +33,32 @@ const LACKS: [said: RegExp, lack: string][] = [
 const END_OF_INPUT = /EOFError|NoSuchElementException/;
 
 /** Goes on from "It". Null unless the run failed for want of something here. */
-export function lackIn({ errors, printed, place, exitCode, hasUsedAllLines }: Run): string | null {
-  if (hasUsedAllLines && END_OF_INPUT.test(errors)) return 'asks questions at the keyboard that could not be answered';
+export function findMissingFeature({ stderr, stdout, location, exitCode, hasRunOutOfInput }: TestRun): string | null {
+  if (hasRunOutOfInput && END_OF_INPUT.test(stderr)) return 'asks questions at the keyboard that could not be answered';
   // A program that catches an error often prints it, and ends as if all were well.
-  const said = exitCode === 0 && place.kind === 'nowhere' ? `${errors}\n${printed}` : errors;
+  const said = exitCode === 0 && location.kind === 'nowhere' ? `${stderr}\n${stdout}` : stderr;
   return LACKS.find(([pattern]) => pattern.test(said))?.[1] ?? null;
 }
 
-export function hasRightWinners({ comparison: { verdict } }: Run): boolean {
+export function hasRightWinners({ comparison: { verdict } }: TestRun): boolean {
   return verdict === 'right' || verdict === 'format';
 }
 
 /** It has failed, or has not ended, through its own doing. */
-export function endsBadly(run: Run): boolean {
-  const isLastPrompt = hasRightWinners(run) && /EOFError/.test(run.errors);
-  return run.stop !== null || (run.exitCode !== 0 && !lackIn(run) && !isLastPrompt);
+export function endsAbnormally(run: TestRun): boolean {
+  const isLastPrompt = hasRightWinners(run) && /EOFError/.test(run.stderr);
+  return run.stopReason !== null || (run.exitCode !== 0 && !findMissingFeature(run) && !isLastPrompt);
 }
 
-export function verdictOf(run: Run): Verdict {
-  const { stop, comparison, place, exitCode, test } = run;
-  if (stop === 'memory' || stop === 'processes') return 'crash';
-  if (stop && !(stop === 'waiting' && hasRightWinners(run))) return 'timeout';
+export function verdictOfRun(run: TestRun): RunVerdict {
+  const { stopReason, comparison, location, exitCode, test } = run;
+  if (stopReason === 'memory' || stopReason === 'processes') return 'crash';
+  if (stopReason && !(stopReason === 'waiting' && hasRightWinners(run))) return 'timeout';
   if (hasRightWinners(run))
-    return comparison.verdict === 'right' && place.kind === 'results-file' && !endsBadly(run) ? 'right' : 'format';
+    return comparison.verdict === 'right' && location.kind === 'results-file' && !endsAbnormally(run)
+      ? 'right'
+      : 'format';
   return exitCode !== 0 && comparison.count < test.file.boards.length ? 'crash' : comparison.verdict;
 }
 
-export const isPassed = (verdict: Verdict | null): boolean => verdict === 'right' || verdict === 'format';
+export const isPassed = (verdict: RunVerdict | null): boolean => verdict === 'right' || verdict === 'format';

@@ -6,10 +6,10 @@ import { counted, grouped, quoted } from '../words.ts';
 import type { BoardFile } from './board-file.ts';
 import { makeCsv } from './csv.ts';
 import { countWrongBoards, type Diagnosis, diagnose } from './diagnose.ts';
-import type { FoundMistake, Output } from './match-mistakes.ts';
-import { describeLine, type Result } from './mistakes.ts';
+import { FormatChecker } from './format-checker.ts';
+import type { FoundMistake, ProgramOutput } from './match-mistakes.ts';
+import { describeLine, type ParsedResult } from './mistakes.ts';
 import { readResults } from './results-file.ts';
-import { Wording } from './wording.ts';
 
 /** `got` is null where the results end too soon. `cells` and `want` are null where they go on after the last board. */
 export interface WrongBoard {
@@ -19,7 +19,7 @@ export interface WrongBoard {
   got: string | null;
 }
 
-export interface Check {
+export interface CheckResult {
   verdict: 'right' | 'format' | 'wrong' | 'no-results';
   cause: string | null;
   firstWrong: WrongBoard | null;
@@ -30,20 +30,20 @@ export interface Check {
 }
 
 /** A check without its cause. `explainWrong` adds that, and does better the more comparisons of one program it has. */
-export interface Comparison extends Omit<Check, 'cause' | 'mistakes'>, Output {
+export interface Comparison extends Omit<CheckResult, 'cause' | 'mistakes'>, ProgramOutput {
   /** How many results there are. `got` leaves out those that are far beyond the last board. */
   count: number;
-  wording: string | null;
+  formatError: string | null;
 }
 
 /** How many results are kept beyond the last board. A mistake that writes more than that is not named. */
-const MAX_SURPLUS = 10_000;
+const MAX_EXTRA_RESULTS = 10_000;
 
 export function compare(file: BoardFile, text: string): Comparison {
   const want = file.verdicts;
-  const maxKept = want.length + file.boardsAfterStop.length + MAX_SURPLUS;
-  const got: Result[] = [];
-  const wording = new Wording();
+  const maxKept = want.length + file.boardsAfterStop.length + MAX_EXTRA_RESULTS;
+  const got: ParsedResult[] = [];
+  const formatError = new FormatChecker();
   let count = 0;
   let wrongWinner: WrongBoard | null = null;
   let wrongWords: WrongBoard | null = null;
@@ -55,18 +55,18 @@ export function compare(file: BoardFile, text: string): Comparison {
   });
 
   for (const line of readResults(text, want)) {
-    wording.add(line);
+    formatError.add(line);
     if (!line.isAnswer) continue;
     if (line.meaning !== want[count]) wrongWinner ??= boardAt(count, line.text);
     if (line.text !== want[count]) wrongWords ??= boardAt(count, line.text);
     if (++count <= maxKept) got.push(line.meaning);
   }
   const facts = { file, got, count, wrongBoards: countWrongBoards({ file, got }) };
-  if (count === 0) return { ...facts, verdict: 'no-results', wording: null, firstWrong: null };
+  if (count === 0) return { ...facts, verdict: 'no-results', formatError: null, firstWrong: null };
   if (count < want.length) wrongWinner ??= boardAt(count, null);
-  const slip = wording.describe();
+  const slip = formatError.describe();
   const verdict = wrongWinner ? 'wrong' : slip ? 'format' : 'right';
-  return { ...facts, verdict, wording: slip, firstWrong: wrongWinner ?? wrongWords };
+  return { ...facts, verdict, formatError: slip, firstWrong: wrongWinner ?? wrongWords };
 }
 
 /** Such as `Board 2 is "X wins", but the result is "Draw".` */
@@ -82,7 +82,7 @@ export function captionOf(number: number, cells: Board): string {
 }
 
 /** The cause, unless it only repeats what a drawing of the first wrong board shows, as when no mistake is known. */
-export function causeBeyondDrawing({ cause, firstWrong }: Check): string | null {
+export function causeBeyondDrawing({ cause, firstWrong }: CheckResult): string | null {
   return firstWrong && cause === describeWrongBoard(firstWrong) ? null : cause;
 }
 
@@ -102,20 +102,20 @@ export function explainWrong({ file, count, firstWrong }: Comparison, all: Compa
 }
 
 /** `results` is null for a file that is missing. */
-export function check(file: BoardFile, results: string | null): Check {
+export function check(file: BoardFile, results: string | null): CheckResult {
   const comparison = compare(file, results ?? '');
-  const { verdict, firstWrong, wrongBoards, wording } = comparison;
-  const checked = { verdict, cause: wording, firstWrong, wrongBoards, mistakes: [] };
+  const { verdict, firstWrong, wrongBoards, formatError } = comparison;
+  const checked = { verdict, cause: formatError, firstWrong, wrongBoards, mistakes: [] };
   if (results === null) return { ...checked, cause: 'There is no such file.' };
   if (verdict === 'no-results')
     return { ...checked, cause: 'The file is empty, as when a program ends without closing it.' };
   if (verdict !== 'wrong') return checked;
   const { text, mistakes } = explainWrong(comparison, [comparison]);
-  return { ...checked, cause: wording ? `${text} ${wording}` : text, mistakes };
+  return { ...checked, cause: formatError ? `${text} ${formatError}` : text, mistakes };
 }
 
 /** Such as `wrong on 2 of 40 boards`. */
-export function describeCheck({ verdict, wrongBoards }: Check, boards: number): string {
+export function describeCheck({ verdict, wrongBoards }: CheckResult, boards: number): string {
   if (verdict === 'right') return `right on ${boards === 1 ? 'the one board' : `all ${counted(boards, 'board')}`}`;
   if (verdict === 'format') return 'the right winners, in the wrong format';
   if (verdict === 'no-results') return 'no results';
@@ -124,7 +124,7 @@ export function describeCheck({ verdict, wrongBoards }: Check, boards: number): 
     : `wrong on ${grouped(wrongBoards)} of ${counted(boards, 'board')}`;
 }
 
-export type NamedCheck = Check & { name: string };
+export type NamedCheck = CheckResult & { name: string };
 
 export function makeChecksCsv(checks: NamedCheck[]): string {
   return makeCsv([

@@ -1,5 +1,5 @@
 /** Groups the files of a class by student, from their paths alone. Paths are relative, with `/` between folders. */
-import { type Claim, PLATFORMS, type Platform } from './platforms.ts';
+import { type ParsedPath, PLATFORMS, type Platform } from './platforms.ts';
 
 export interface StudentFile {
   /** The path in the list that was grouped. */
@@ -8,7 +8,7 @@ export interface StudentFile {
   renamedTo?: string;
 }
 
-export interface StudentFiles extends Pick<Claim, 'name' | 'id' | 'late' | 'studentNumber' | 'feedbackPath'> {
+export interface StudentFiles extends Pick<ParsedPath, 'name' | 'id' | 'late' | 'studentNumber' | 'feedbackPath'> {
   /** Those of the latest attempt. */
   files: StudentFile[];
   /** The source of the platform's note of that attempt. */
@@ -39,17 +39,17 @@ function unwrapped(path: string): string[] {
   return parts.slice(0, MAX_WRAPPING_FOLDERS + 1).map((_, depth) => parts.slice(depth).join('/'));
 }
 
-function claimsOf(platform: Platform, paths: string[]): Map<string, Claim> {
-  const claims = new Map<string, Claim>();
+function claimsOf(platform: Platform, paths: string[]): Map<string, ParsedPath> {
+  const claims = new Map<string, ParsedPath>();
   for (const path of paths) {
-    const claim = unwrapped(path).map(platform.claim).find(Boolean);
-    if (claim) claims.set(path, claim);
+    const parsePath = unwrapped(path).map(platform.parsePath).find(Boolean);
+    if (parsePath) claims.set(path, parsePath);
   }
   return claims;
 }
 
 /** A file keeps the platform's name where its own would be that of another. */
-function filesOf(claims: [string, Claim][]): StudentFile[] {
+function filesOf(claims: [string, ParsedPath][]): StudentFile[] {
   const counts = new Map<string, number>();
   for (const [, { path }] of claims) counts.set(path, (counts.get(path) ?? 0) + 1);
   return claims.map(([source, { path, renamedTo }]) => ({
@@ -59,10 +59,11 @@ function filesOf(claims: [string, Claim][]): StudentFile[] {
   }));
 }
 
-function toStudent(all: [string, Claim][], first: Claim): StudentFiles {
+function toStudent(all: [string, ParsedPath][], first: ParsedPath): StudentFiles {
   const attempts = [...new Set(all.map(([, { attempt = 0 }]) => attempt))];
   const latest = all.filter(([, { attempt = 0 }]) => Object.is(attempt, Math.max(...attempts)));
-  const ofKind = (kind: Claim['kind']): [string, Claim][] => latest.filter(([, claim]) => claim.kind === kind);
+  const ofKind = (kind: ParsedPath['kind']): [string, ParsedPath][] =>
+    latest.filter(([, parsePath]) => parsePath.kind === kind);
   const dates = new Set(all.map(([source, { path }]) => source.slice(0, -path.length)));
   const isUnordered = attempts.some(Number.isNaN) && dates.size > 1;
   return {
@@ -78,12 +79,12 @@ function toStudent(all: [string, Claim][], first: Claim): StudentFiles {
   };
 }
 
-function studentsOf(claims: Map<string, Claim>): StudentFiles[] {
-  const byKey = new Map<string, { first: Claim; all: [string, Claim][] }>();
-  for (const [source, claim] of claims) {
-    const student = byKey.get(claim.key) ?? { first: claim, all: [] };
-    student.all.push([source, claim]);
-    byKey.set(claim.key, student);
+function studentsOf(claims: Map<string, ParsedPath>): StudentFiles[] {
+  const byKey = new Map<string, { first: ParsedPath; all: [string, ParsedPath][] }>();
+  for (const [source, parsePath] of claims) {
+    const student = byKey.get(parsePath.key) ?? { first: parsePath, all: [] };
+    student.all.push([source, parsePath]);
+    byKey.set(parsePath.key, student);
   }
   return [...byKey.values()]
     .map(({ all, first }) => toStudent(all, first))
@@ -124,7 +125,7 @@ export function groupByStudent(all: string[], top?: string): ClassFiles {
   if (download) return download;
   const paths = all.filter((path) => !LITTER.test(path));
   const start = (top ?? commonFolder(paths)).length;
-  const claims = new Map<string, Claim>();
+  const claims = new Map<string, ParsedPath>();
   for (const source of paths) {
     const [name = '', ...below] = source.slice(start).split('/');
     if (name.startsWith('.') && name !== '..') continue;

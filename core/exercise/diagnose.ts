@@ -5,7 +5,7 @@
 import { decidingLine, verdictOf } from '../judge/code.ts';
 import { type Board, COLUMNS, DIAGONALS, EMPTY, hasLineOf, LINES, ROWS } from '../rules/grid.ts';
 import { counted, grouped } from '../words.ts';
-import { type FoundMistake, matchMistakes, type Output } from './match-mistakes.ts';
+import { type FoundMistake, matchMistakes, type ProgramOutput } from './match-mistakes.ts';
 import { describeLine } from './mistakes.ts';
 
 export interface Diagnosis {
@@ -22,7 +22,7 @@ const MIN_FILES = 8;
 const isSame = <T>(a: T[], b: T[]): boolean => a.length === b.length && a.every((each, at) => each === b[at]);
 
 /** One program's outputs for several files are better evidence than any one of them. Null if nothing can be said. */
-export function diagnose(outputs: Output[]): Diagnosis | null {
+export function diagnose(outputs: ProgramOutput[]): Diagnosis | null {
   const [match, ...alternatives] = matchMistakes(outputs);
   if (match) {
     const programs = [match, ...alternatives].map((each) =>
@@ -39,10 +39,10 @@ export function diagnose(outputs: Output[]): Diagnosis | null {
 }
 
 /** Results that would be right but for lines that are missing or extra. */
-function describeLength(wrong: Output[]): string | null {
+function describeLength(wrong: ProgramOutput[]): string | null {
   const [first] = wrong;
   if (!first) return null;
-  const startsRight = ({ file, got }: Output): boolean =>
+  const startsRight = ({ file, got }: ProgramOutput): boolean =>
     file.verdicts.every((verdict, at) => at >= got.length || verdict === got[at]);
   if (wrong.every(startsRight)) {
     if (wrong.every(({ file, got }) => got.length > file.boards.length)) {
@@ -62,12 +62,12 @@ function describeLength(wrong: Output[]): string | null {
   return slips.every((slip) => slip !== null) ? (slips[0] ?? null) : null;
 }
 
-export function countWrongBoards({ file, got }: Output): number {
+export function countWrongBoards({ file, got }: ProgramOutput): number {
   return file.verdicts.reduce((count, verdict, at) => count + Number(verdict !== got[at]), 0);
 }
 
 /** From some board on, each result is that of the next board, or that of the one before. */
-function describeSlip(output: Output): string | null {
+function describeSlip(output: ProgramOutput): string | null {
   const [want, got] = [output.file.verdicts, output.got];
   const at = want.findIndex((verdict, index) => verdict !== got[index]);
   if (at < 0) return null;
@@ -111,7 +111,7 @@ const FEATURES: Feature[] = [
   ['is a win for O', (board) => verdictOf(board) === 'O wins'],
 ];
 
-function describeWrongBoards(outputs: Output[]): string | null {
+function describeWrongBoards(outputs: ProgramOutput[]): string | null {
   const [answered, wrong, missedWins] = [new Set<Board>(), new Set<Board>(), new Set<Board>()];
   // Only where there is a line for each board is it known which line belongs to which.
   for (const { file, got } of outputs.filter((each) => each.file.boards.length === each.got.length)) {
@@ -141,7 +141,7 @@ function describeWrongBoards(outputs: Output[]): string | null {
 }
 
 /** What shows only across many files. */
-function describeFiles(outputs: Output[], wrong: Output[]): string | null {
+function describeFiles(outputs: ProgramOutput[], wrong: ProgramOutput[]): string | null {
   const [first] = outputs;
   if (!first || outputs.length < MIN_FILES) return null;
   if (outputs.every(({ got }) => isSame(got, first.got))) return 'The results are the same whatever the boards are.';

@@ -9,14 +9,14 @@ import {
   MISTAKES,
   type Mistake,
   missedLineSets,
-  type Result,
+  type ParsedResult,
   resultsOf,
 } from './mistakes.ts';
 
 /** What one program wrote for one file. */
-export interface Output {
+export interface ProgramOutput {
   file: BoardFile;
-  got: Result[];
+  got: ParsedResult[];
 }
 
 export interface FoundMistake {
@@ -36,7 +36,10 @@ const MAX_BOARDS_FOR_SEVERAL = 5000;
 const DRAWN_BOARD = 'XOXXOOOXX';
 
 /** The first place where the results differ, with what a program with the mistakes writes there. Null if nowhere. */
-function firstDifference(mistakes: Mistake[], { file, got }: Output): { at: number; written?: Result } | null {
+function firstDifference(
+  mistakes: Mistake[],
+  { file, got }: ProgramOutput,
+): { at: number; written?: ParsedResult } | null {
   let at = 0;
   for (const written of resultsOf(mistakes, file)) {
     if (written !== got[at]) return { at, written };
@@ -45,7 +48,7 @@ function firstDifference(mistakes: Mistake[], { file, got }: Output): { at: numb
   return at < got.length ? { at } : null;
 }
 
-function matches(mistakes: Mistake[], output: Output): boolean {
+function matches(mistakes: Mistake[], output: ProgramOutput): boolean {
   const difference = firstDifference(mistakes, output);
   if (!difference) return true;
   // Nobody can say what a program makes of text after q that is not boards.
@@ -88,7 +91,7 @@ function withoutEquivalents(programs: Mistake[][]): Mistake[][] {
   return programs.filter((_, at) => results.indexOf(results[at] ?? '') === at);
 }
 
-function describeExample(cells: Board, isExtraLine: boolean, written: Result | undefined): string {
+function describeExample(cells: Board, isExtraLine: boolean, written: ParsedResult | undefined): string {
   if (isExtraLine) return 'This board gets a result that nothing asks for.';
   const line = decidingLine(cells);
   const got = written === undefined ? 'nothing' : written === null ? 'no result' : `"${written}"`;
@@ -96,7 +99,7 @@ function describeExample(cells: Board, isExtraLine: boolean, written: Result | u
 }
 
 /** Each mistake with the first board that it gets wrong, in the order of those boards. */
-function withExamples(mistakes: Mistake[], outputs: Output[]): FoundMistake[] {
+function withExamples(mistakes: Mistake[], outputs: ProgramOutput[]): FoundMistake[] {
   const shown = mistakes.map((mistake) => {
     const { sentence } = mistake;
     for (const [fileAt, { file }] of outputs.entries()) {
@@ -115,7 +118,7 @@ function withExamples(mistakes: Mistake[], outputs: Output[]): FoundMistake[] {
 }
 
 /** The mistakes of each program that matches: none, one, or a few that these boards cannot tell apart. */
-export function matchMistakes(outputs: Output[]): FoundMistake[][] {
+export function matchMistakes(outputs: ProgramOutput[]): FoundMistake[][] {
   const boards = outputs.reduce((sum, { file }) => sum + file.boards.length, 0);
   for (const round of rounds(boards)) {
     const matching: Mistake[][] = [];

@@ -12,9 +12,9 @@ import type { BoardFile } from './board-file.ts';
 type Boards = Pick<BoardFile, 'boards' | 'boardsAfterStop'>;
 
 /** A line of a results file. Null stands for one that is no result, such as `. wins`. */
-export type Result = Verdict | null;
+export type ParsedResult = Verdict | null;
 /** The lines that a program writes for one board. */
-type Decide = (board: Board) => Result[];
+type Decide = (board: Board) => ParsedResult[];
 
 /** What a program does, in order. */
 interface Steps {
@@ -23,11 +23,11 @@ interface Steps {
   /** Those of them for which it writes a result. */
   choose(found: Line[], board: Board): Line[];
   /** Who it says has won with a line. */
-  name(line: Line, board: Board): Result;
+  name(line: Line, board: Board): ParsedResult;
   /** What it writes for the result that it has reached. */
-  write(result: Result): Result[];
+  write(result: ParsedResult): ParsedResult[];
   /** How it goes through the file. */
-  loop(file: Boards, decide: Decide): Iterable<Result>;
+  loop(file: Boards, decide: Decide): Iterable<ParsedResult>;
 }
 
 export interface Mistake {
@@ -42,7 +42,7 @@ const isAlike = (board: Board, [a, b, c]: Line): boolean =>
 const markOn = (line: Line, board: Board): string => pieceAt(board, line[0]);
 const isWon = (board: Board, line: Line): boolean => isAlike(board, line) && markOn(line, board) !== EMPTY;
 
-function winsFor(mark: string): Result {
+function winsFor(mark: string): ParsedResult {
   return mark === EMPTY ? null : mark === 'X' ? 'X wins' : 'O wins';
 }
 
@@ -50,7 +50,7 @@ function* decideEach(
   boards: Board[],
   decide: Decide,
   { from = 0, to = boards.length, by = 1 } = {},
-): Generator<Result> {
+): Generator<ParsedResult> {
   for (let at = from; at >= 0 && at < to; at += by) yield* decide(boards[at] ?? '');
 }
 
@@ -63,10 +63,10 @@ const RIGHT: Steps = {
 };
 
 /** The results of a program that makes these mistakes. They come one by one, so a comparison can stop at a difference. */
-export function resultsOf(mistakes: Mistake[], file: Boards): Iterable<Result> {
+export function resultsOf(mistakes: Mistake[], file: Boards): Iterable<ParsedResult> {
   const { find, choose, name, write, loop }: Steps = Object.assign({}, RIGHT, ...mistakes.map(({ steps }) => steps));
-  const known = new Map<Board, Result[]>();
-  function decide(board: Board): Result[] {
+  const known = new Map<Board, ParsedResult[]>();
+  function decide(board: Board): ParsedResult[] {
     const chosen = choose(find(board), board);
     return chosen.length > 0 ? chosen.flatMap((line) => write(name(line, board))) : write('Draw');
   }
@@ -234,7 +234,7 @@ const IN_NAMING: Mistake[] = [
   },
 ];
 
-function writes(changes: Partial<Record<Verdict, Result[]>>): Partial<Steps> {
+function writes(changes: Partial<Record<Verdict, ParsedResult[]>>): Partial<Steps> {
   return { write: (result) => (result && changes[result]) ?? [result] };
 }
 
@@ -297,7 +297,7 @@ const IN_LOOPING: Mistake[] = [
   looping(
     'does not reset the winner between boards, so that a draw gets the result of the previous board',
     function* ({ boards }, decide) {
-      let last: Result = 'Draw';
+      let last: ParsedResult = 'Draw';
       for (const result of decideEach(boards, decide)) {
         if (result !== 'Draw') last = result;
         yield last;

@@ -1,7 +1,7 @@
 /** How learning platforms name the files in a download of a class's hand-ins. To add a platform, add a row. */
 
 /** What the path of one file in a download says. */
-export interface Claim {
+export interface ParsedPath {
   /** The same for all the files of one student, and for no other's. */
   key: string;
   name: string;
@@ -25,14 +25,14 @@ export interface Claim {
 export interface Platform {
   name: 'Moodle' | 'Canvas' | 'Blackboard' | 'Brightspace' | 'GitHub Classroom';
   /** `path` starts at the top of the download. Null if it is not a student's. */
-  claim(path: string): Claim | null;
+  parsePath(path: string): ParsedPath | null;
   /** A file that the platform adds for the whole class. */
   indexPage?: RegExp;
 }
 
 const MOODLE: Platform = {
   name: 'Moodle',
-  claim(whole) {
+  parsePath(whole) {
     const match = /^(([^/]+)_(\d+))_assignsubmission_([a-z]+)(?:_?\/|_)(.*)$/s.exec(whole);
     if (!match) return null;
     const [, prefix, name = '', id = '', plugin, path = ''] = match;
@@ -55,7 +55,7 @@ const CANVAS_SUFFIX = /(-\d{1,3}|-[\da-f]{8}(-[\da-f]{4}){3}-[\da-f]{12})+(?=(\.
 
 const CANVAS: Platform = {
   name: 'Canvas',
-  claim(whole) {
+  parsePath(whole) {
     const parts = (CANVAS_ANONYMOUS.exec(whole) ?? CANVAS_NAMED.exec(whole))?.groups;
     if (!parts) return null;
     const { name = '', late, id = '', path } = parts;
@@ -78,7 +78,7 @@ const CANVAS: Platform = {
 
 const BLACKBOARD: Platform = {
   name: 'Blackboard',
-  claim(whole) {
+  parsePath(whole) {
     const match = /^([^/]+_([^/_]+))_attempt_(\d{4}(?:-\d\d){5})(?:\.txt|[_/](.+))$/s.exec(whole);
     if (!match) return null;
     // The assignment's title and a username may both have underscores. The receipt has the whole username, and the name.
@@ -107,7 +107,7 @@ function dayOf(date: string): number {
 const BRIGHTSPACE: Platform = {
   name: 'Brightspace',
   indexPage: /^index\.html?$/i,
-  claim(whole) {
+  parsePath(whole) {
     const parts = BRIGHTSPACE_FILE.exec(whole)?.groups;
     if (!parts) return null;
     const { id = '', who = '', date = '', hour, minute, half, path = '' } = parts;
@@ -121,7 +121,7 @@ const BRIGHTSPACE: Platform = {
 
 const GITHUB_CLASSROOM: Platform = {
   name: 'GitHub Classroom',
-  claim(whole) {
+  parsePath(whole) {
     const match = /^([^/]+)-submissions\/([^/]+)\/(.+)$/s.exec(whole);
     if (!match) return null;
     const [, slug, repository = '', path = ''] = match;

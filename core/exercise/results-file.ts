@@ -5,13 +5,13 @@
 import { VERDICTS, type Verdict } from '../judge/code.ts';
 import { LINE_END } from '../text/decode.ts';
 import { withoutLookalikes } from './lookalikes.ts';
-import type { Result } from './mistakes.ts';
+import type { ParsedResult } from './mistakes.ts';
 
 export interface ResultsLine {
   number: number;
   /** Cut to `MAX_LINE_LENGTH`. */
   text: string;
-  meaning: Result;
+  meaning: ParsedResult;
   /** Whether it stands for a board. Blank lines, a heading or a copy of each board do not. */
   isAnswer: boolean;
 }
@@ -26,7 +26,7 @@ const RESULT_WORDS = /[XO] ?wins|draw/gi;
 const TOTAL = /\b(wins?|won|draw|tie)\W*\d|\btotal\b/i;
 
 /** `Player X wins!`, `3: x` and `Tie` have a meaning. `X O X` and `. wins` have none. */
-function meaningOf(text: string): Result {
+function meaningOf(text: string): ParsedResult {
   if (VERDICTS.includes(text as Verdict)) return text as Verdict;
   const words = withoutLookalikes(text).toLowerCase();
   if (DRAW_WORDS.test(words)) return 'Draw';
@@ -53,7 +53,7 @@ function* splitJoinedResults(text: string): Generator<[number: number, line: str
 function* linesOf(text: string): Generator<ResultsLine> {
   const [, second] = splitJoinedResults(text);
   const isJoined = second !== undefined && !LINE_END.test(text.trim());
-  const meanings = new Map<string, Result>();
+  const meanings = new Map<string, ParsedResult>();
   for (const [number, line] of isJoined ? splitJoinedResults(text) : splitLines(text)) {
     const meaning = meanings.has(line) ? (meanings.get(line) ?? null) : meaningOf(line);
     if (meanings.size < MAX_REMEMBERED_LINES) meanings.set(line, meaning);

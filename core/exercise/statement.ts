@@ -11,7 +11,7 @@ export type Block =
   | { kind: 'list'; isNumbered: boolean; items: Span[][] }
   | { kind: 'example'; test: KitTest };
 
-export interface Statement {
+export interface ProblemStatement {
   title: string;
   blocks: Block[];
 }
@@ -84,7 +84,7 @@ const HANDING_IN = [
   ]),
 ];
 
-export function makeStatement({ isExtra = false, isKattis = false }: Variant = {}): Statement {
+export function makeStatement({ isExtra = false, isKattis = false }: Variant = {}): ProblemStatement {
   const [source, target] = isKattis ? ['standard input', 'standard output'] : ['a file', '`results.txt`'];
   const extraRules = isKattis ? EXTRA_INPUT_RULES : [...EXTRA_INPUT_RULES, EXTRA_OUTPUT_RULE];
   const blocks: Block[] = [
@@ -135,6 +135,6 @@ export function blocksAsMarkdown(blocks: Block[]): string {
   return `${blocks.map(blockAsMarkdown).join('\n\n')}\n`;
 }
 
-export function statementAsMarkdown({ title, blocks }: Statement): string {
+export function statementAsMarkdown({ title, blocks }: ProblemStatement): string {
   return `# ${title}\n\n${blocksAsMarkdown(blocks)}`;
 }

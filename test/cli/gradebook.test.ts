@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { fillGradebook, openGradebook } from '../../cli/mark/gradebook/gradebook.ts';
-import { Sheet } from '../../cli/mark/gradebook/sheet.ts';
+import { CsvSheet } from '../../cli/mark/gradebook/sheet.ts';
 import { folderWith } from '../support/scratch.ts';
 
 /** Each student is `[name, id, score out of 12]`. */
@@ -134,7 +134,7 @@ test('changing one cell changes no other byte', () => {
       (cells, pick, column, end, isEnded) => {
         const textOf = (table) => Buffer.from(table.map((row) => row.join(',')).join(end) + (isEnded ? end : ''));
         const at = pick % cells.length;
-        const sheet = new Sheet(textOf(cells));
+        const sheet = new CsvSheet(textOf(cells));
         const changed = cells.with(at, cells[at].with(column, cells[at][column].startsWith('"') ? '"9"' : '9'));
         expect(sheet.withEdits([{ row: sheet.rows[at], column, text: '9' }]).toString()).toBe(
           textOf(changed).toString(),

@@ -2,10 +2,10 @@
 import { Refusal } from '../../../core/errors.ts';
 import type { Platform } from '../../../core/exercise/platforms.ts';
 import { quoted } from '../../../core/words.ts';
-import type { Cell, Sheet } from './sheet.ts';
+import type { CsvSheet, SheetCell } from './sheet.ts';
 
 export interface StudentRow {
-  cells: Cell[];
+  cells: SheetCell[];
   name: string;
   /** The id that the sheet's own platform puts in the names of files. */
   platformId: string | null;
@@ -18,7 +18,7 @@ export interface StudentRow {
 
 export interface Gradebook {
   platform: Platform['name'] | null;
-  head: Cell[];
+  head: SheetCell[];
   /** It is one past the last of `head` if the sheet has no column for marks yet. */
   column: number;
   title: string;
@@ -27,7 +27,7 @@ export interface Gradebook {
 
 interface Table {
   titles: string[];
-  body: Cell[][];
+  body: SheetCell[][];
 }
 
 /** One kind of export. */
@@ -52,10 +52,10 @@ const MAXIMUM_IN_TITLE =
   /(?:Total Pts:|MaxPoints:|out of|\bmax\w*\.?:?|\/|[([](?=[\d.,]+ ?(?:pts|points|marks)?[)\]]))\s*(\d+(?:[.,]\d+)?)/i;
 const MOODLE_IDENTIFIER = /^\D+?(\d+)$/;
 
-const textAt = (row: Cell[] | undefined, column: number): string => row?.[column]?.text ?? '';
+const textAt = (row: SheetCell[] | undefined, column: number): string => row?.[column]?.text ?? '';
 const columnsWhere = (titles: string[], holds: (title: string, at: number) => boolean): number[] =>
   titles.flatMap((title, at) => (holds(title, at) ? [at] : []));
-const isPointsRow = (row: Cell[]): boolean => /Points Possible/i.test(textAt(row, 0));
+const isPointsRow = (row: SheetCell[]): boolean => /Points Possible/i.test(textAt(row, 0));
 
 /** With a point or a comma. NaN for anything else. */
 export const numberIn = (text: string): number =>
@@ -138,7 +138,7 @@ function chooseColumn(titles: string[], candidates: number[], wanted: string | u
 }
 
 /** The sheet from its row of titles on. A teacher's own sheet may have a heading above that. */
-function findTable({ rows }: Sheet): Table & { head: Cell[] } {
+function findTable({ rows }: CsvSheet): Table & { head: SheetCell[] } {
   const filled = rows.filter((row) => row.some(({ text }) => text !== ''));
   for (const [at, head] of filled.slice(0, MAX_TITLE_ROWS).entries()) {
     const table = { head, titles: head.map(({ text }) => text), body: filled.slice(at + 1) };
@@ -148,7 +148,7 @@ function findTable({ rows }: Sheet): Table & { head: Cell[] } {
 }
 
 /** Throws a `Refusal` unless it is clear where the marks go. `wanted` is the title that the teacher has given. */
-export function readGradebook(sheet: Sheet, wanted: string | undefined): Gradebook {
+export function readGradebook(sheet: CsvSheet, wanted: string | undefined): Gradebook {
   const table = findTable(sheet);
   const { head, titles, body } = table;
   const format = FORMATS.find((each) => each.markColumns(table).length > 0) ?? ANY_SHEET;

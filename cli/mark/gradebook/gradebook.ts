@@ -4,19 +4,19 @@ import { counted, printable, quoted } from '../../../core/words.ts';
 import { readWhole, writeFileWhole } from '../../exercise/files.ts';
 import { withFileErrors } from '../../failure.ts';
 import type { HandIn } from '../hand-ins/find.ts';
-import type { Marked } from '../marker.ts';
+import type { MarkedHandIn } from '../marker.ts';
 import { type Gradebook, numberIn, readGradebook, type StudentRow } from './columns.ts';
-import { type Match, matchRows } from './match.ts';
-import { type Edit, Sheet } from './sheet.ts';
+import { matchRows, type RowMatch } from './match.ts';
+import { type CellEdit, CsvSheet } from './sheet.ts';
 
 export interface OpenGradebook extends Gradebook {
-  sheet: Sheet;
+  sheet: CsvSheet;
   /** Where the marked copy goes. */
   target: string;
-  matches: Map<HandIn, Match>;
+  matches: Map<HandIn, RowMatch>;
 }
 
-export interface Filled {
+export interface GradebookSummary {
   summary: string;
   /** The students whose cell is left as it was because their hand-in needs a look. */
   unmarked: string[];
@@ -36,7 +36,7 @@ export async function openGradebook(
 ): Promise<OpenGradebook> {
   const bytes = await readWhole(path);
   return withFileErrors('read', path, () => {
-    const sheet = new Sheet(bytes);
+    const sheet = new CsvSheet(bytes);
     const gradebook = readGradebook(sheet, column);
     const ending = extname(path);
     const target = `${path.slice(0, path.length - ending.length)}.marked${ending}`;
@@ -50,7 +50,7 @@ export function addLateness({ matches }: OpenGradebook): void {
 }
 
 /** As the sheet's other numbers have it. With none to go by, a sheet with semicolons comes from a land of decimal commas. */
-function decimalSignOf({ rows, delimiter }: Sheet): string {
+function decimalSignOf({ rows, delimiter }: CsvSheet): string {
   const sign = rows
     .flat()
     .map(({ text }) => /^\d+([.,])\d\d?$/.exec(text)?.[1])
@@ -61,7 +61,11 @@ function decimalSignOf({ rows, delimiter }: Sheet): string {
 const nameOfRow = ({ name, platformId, otherIds }: StudentRow): string => name || platformId || otherIds.join(' ');
 
 /** `mayReplace` lets a mark take the place of another grade. */
-export async function fillGradebook(gradebook: OpenGradebook, all: Marked[], mayReplace: boolean): Promise<Filled> {
+export async function fillGradebook(
+  gradebook: OpenGradebook,
+  all: MarkedHandIn[],
+  mayReplace: boolean,
+): Promise<GradebookSummary> {
   const { sheet, head, column, title, students, matches, target } = gradebook;
   const decimalSign = decimalSignOf(sheet);
   const grades = new Map<StudentRow, string>();
@@ -99,7 +103,7 @@ export async function fillGradebook(gradebook: OpenGradebook, all: Marked[], may
       );
   }
 
-  const edits: Edit[] = column === head.length ? [{ row: head, column, text: title }] : [];
+  const edits: CellEdit[] = column === head.length ? [{ row: head, column, text: title }] : [];
   for (const row of students) {
     const text = grades.get(row);
     if (text !== undefined) edits.push({ row: row.cells, column, text });

@@ -6,7 +6,7 @@ import { stemOf } from '../languages/language.ts';
 import type { Gradebook, StudentRow } from './columns.ts';
 
 /** `rows` are those that an ambiguous hand-in may belong to. */
-export type Match =
+export type RowMatch =
   { kind: 'matched'; row: StudentRow } | { kind: 'unknown' } | { kind: 'ambiguous'; rows: StudentRow[] };
 
 /** "Ann Lee", "Lee, Ann" and Canvas's "leeann" share one of these. Accents are left out, as platforms drop them. */
@@ -32,7 +32,7 @@ function indexBy(rows: StudentRow[], keysOf: (row: StudentRow) => string[]): (ke
 const bareName = ({ name, platform }: HandIn): string =>
   !platform && (isSource(name) || isZip(name)) ? stemOf(name) : name;
 
-export function matchRows(handIns: HandIn[], { platform, students }: Gradebook): Map<HandIn, Match> {
+export function matchRows(handIns: HandIn[], { platform, students }: Gradebook): Map<HandIn, RowMatch> {
   const byPlatformId = indexBy(students, ({ platformId }) => (platformId ? [platformId] : []));
   const byAnyId = indexBy(students, ({ platformId, otherIds }) => [...otherIds, ...(platformId ? [platformId] : [])]);
   const byName = indexBy(students, ({ name }) => formsOf(name));
@@ -60,7 +60,7 @@ export function matchRows(handIns: HandIn[], { platform, students }: Gradebook):
     for (const row of rows) if (byId[at] || !takenById.has(row)) claims.set(row, (claims.get(row) ?? 0) + 1);
   }
   return new Map(
-    handIns.map((handIn, at): [HandIn, Match] => {
+    handIns.map((handIn, at): [HandIn, RowMatch] => {
       const rows = candidates[at] ?? [];
       const [row] = rows;
       if (!row) return [handIn, { kind: 'unknown' }];

@@ -5,7 +5,7 @@ import { stringify } from 'csv-stringify/sync';
 import { Refusal } from '../../../core/errors.ts';
 import { notTextCause } from '../../../core/text/decode.ts';
 
-export interface Cell {
+export interface SheetCell {
   /** Trimmed. */
   text: string;
   isQuoted: boolean;
@@ -14,8 +14,8 @@ export interface Cell {
   end: number;
 }
 
-export interface Edit {
-  row: Cell[];
+export interface CellEdit {
+  row: SheetCell[];
   column: number;
   text: string;
 }
@@ -45,10 +45,13 @@ function encodingOf(bytes: Buffer): Encoding {
 }
 
 /** Throws a `CsvError` if a quote is never closed. */
-function parseCells(body: Buffer, delimiter: string): Cell[][] {
+function parseCells(body: Buffer, delimiter: string): SheetCell[][] {
   let end = 0;
   let isFirstRow = true;
-  function cast(value: string, { index, bytes, quoting }: { index: number; bytes: number; quoting: boolean }): Cell {
+  function cast(
+    value: string,
+    { index, bytes, quoting }: { index: number; bytes: number; quoting: boolean },
+  ): SheetCell {
     const separator = index === 0 && body[end] === CR && body[end + 1] === LF ? 2 : 1;
     const start = isFirstRow ? 0 : end + separator;
     [end, isFirstRow] = [bytes, false];
@@ -61,11 +64,11 @@ function parseCells(body: Buffer, delimiter: string): Cell[][] {
     relax_quotes: true,
     cast,
   };
-  return parse(body, options) as unknown as Cell[][];
+  return parse(body, options) as unknown as SheetCell[][];
 }
 
 /** The delimiter that most rows have is the real one. Of two that every row has, commas are those inside the cells. */
-function bestReading(body: Buffer): { delimiter: string; rows: Cell[][] } {
+function bestReading(body: Buffer): { delimiter: string; rows: SheetCell[][] } {
   const readings = DELIMITERS.flatMap((delimiter) => {
     try {
       const rows = parseCells(body, delimiter);
@@ -85,8 +88,8 @@ function bestReading(body: Buffer): { delimiter: string; rows: Cell[][] } {
   return best;
 }
 
-export class Sheet {
-  readonly rows: Cell[][];
+export class CsvSheet {
+  readonly rows: SheetCell[][];
   readonly delimiter: string;
   readonly #encoding: Encoding;
   /** The file as UTF-8, without its byte order mark. */
@@ -103,7 +106,7 @@ export class Sheet {
   }
 
   /** The file with these cells changed. `edits` are in the order of their rows. A row that is too short is made longer. */
-  withEdits(edits: Edit[]): Buffer {
+  withEdits(edits: CellEdit[]): Buffer {
     const pieces: string[] = [];
     let done = 0;
     for (const { row, column, text } of edits) {

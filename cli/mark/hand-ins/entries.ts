@@ -9,7 +9,7 @@ import { errorCode } from '../../../core/error-code.ts';
 import { Refusal } from '../../../core/errors.ts';
 import { grouped, quoted } from '../../../core/words.ts';
 
-export interface Entry {
+export interface FileEntry {
   /** With `/` between folders. */
   path: string;
   size: number;
@@ -31,19 +31,19 @@ export const PLACEHOLDER = '.empty';
 export const isZip = (path: string): boolean => /\.zip$/i.test(path);
 export const leavesFolder = (path: string): boolean => /^\/|^[a-z]:|(^|\/)\.\.(\/|$)|\0/i.test(path);
 
-const emptyEntry = (path: string): Entry => ({ path, size: 0, open: async () => Readable.from([]) });
+const emptyEntry = (path: string): FileEntry => ({ path, size: 0, open: async () => Readable.from([]) });
 
 function refuseIfTooMany(count: number): void {
   if (count > MAX_ENTRIES) throw new Refusal('unreadable', `it has over ${grouped(MAX_ENTRIES)} files`);
 }
 
-export function fileEntry(whole: string, path = basename(whole), stats = statSync(whole)): Entry {
+export function fileEntry(whole: string, path = basename(whole), stats = statSync(whole)): FileEntry {
   // A link or a device counts as an empty file, so that it leads nowhere.
   if (!stats.isFile()) return emptyEntry(path);
   return { path: path.normalize(), size: stats.size, mode: stats.mode, open: async () => createReadStream(whole) };
 }
 
-export function listFolder(folder: string, below = '', entries: Entry[] = []): Entry[] {
+export function listFolder(folder: string, below = '', entries: FileEntry[] = []): FileEntry[] {
   const names = readdirSync(join(folder, below)).filter((name) => !NEVER_LISTED.test(name));
   if (names.length === 0) entries.push(emptyEntry(posix.join(below, PLACEHOLDER)));
   for (const name of names.sort()) {
@@ -84,14 +84,14 @@ export const describeEscape = (path: string): string =>
   `It has a path that leaves its folder, ${quoted(path, 120)}, and is not opened.`;
 
 /** Throws a `Refusal` if the file is not a zip. The entries can be read until `close` is called. */
-export async function listZip(file: string): Promise<{ entries: Entry[]; close(): void }> {
+export async function listZip(file: string): Promise<{ entries: FileEntry[]; close(): void }> {
   let zip: yauzl.ZipFile | undefined;
   try {
     // The library would refuse the whole zip for one bad name, so names are decoded and checked here.
     const opened = await yauzl.openPromise(file, { autoClose: false, decodeStrings: false });
     zip = opened;
     refuseIfTooMany(opened.entryCount);
-    const entries: Entry[] = [];
+    const entries: FileEntry[] = [];
     const folders = new Set<string>();
     for await (const entry of opened.eachEntry()) {
       const path = nameOf(entry).replace(/^(\.\/)+/, '');
@@ -117,6 +117,6 @@ export async function listZip(file: string): Promise<{ entries: Entry[]; close()
   }
 }
 
-export async function readEntry(entry: Entry): Promise<Buffer> {
+export async function readEntry(entry: FileEntry): Promise<Buffer> {
   return buffer(await entry.open());
 }

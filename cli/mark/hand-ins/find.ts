@@ -6,7 +6,7 @@ import { type Platform, readReceipt } from '../../../core/exercise/platforms.ts'
 import { decodeText } from '../../../core/text/decode.ts';
 import { printable } from '../../../core/words.ts';
 import { Failure, withFileErrors } from '../../failure.ts';
-import { type Entry, fileEntry, isZip, listFolder, listZip, PLACEHOLDER, readEntry } from './entries.ts';
+import { type FileEntry, fileEntry, isZip, listFolder, listZip, PLACEHOLDER, readEntry } from './entries.ts';
 
 export interface Student {
   name: string;
@@ -22,7 +22,7 @@ export interface HandIn {
   label: string;
   /** As the teacher named it. */
   path: string;
-  entries: Entry[];
+  entries: FileEntry[];
   /** Why it cannot be marked, where that is known before it is opened. */
   problem: string | null;
   /** Null unless it is from a class. */
@@ -32,7 +32,7 @@ export interface HandIn {
   feedbackPath?: string;
 }
 
-export interface Found {
+export interface FoundHandIns {
   handIns: HandIn[];
   classes: { platform: Platform['name'] | null; students: number }[];
   /** The entries of a download that belong to nobody. */
@@ -43,17 +43,17 @@ interface Listing {
   path: string;
   isFolder: boolean;
   /** A plain file is its own one entry. */
-  entries: Entry[];
+  entries: FileEntry[];
   problem: string | null;
 }
 
 const MAX_RECEIPT_BYTES = 1024 ** 2;
 
 const baseNameOf = (path: string): string => basename(resolve(path));
-const pathsOf = (entries: Entry[]): string[] => entries.map(({ path }) => path);
+const pathsOf = (entries: FileEntry[]): string[] => entries.map(({ path }) => path);
 
 /** Whether it has secret tests, and nothing beside them but documents. A student may hand in tests with a program. */
-function isKit(path: string, entries: Entry[]): boolean {
+function isKit(path: string, entries: FileEntry[]): boolean {
   return (
     existsSync(join(path, 'data', 'secret')) && entries.every((entry) => /^data\/|\.(md|pdf|txt)$/i.test(entry.path))
   );
@@ -76,7 +76,7 @@ async function list(path: string): Promise<Listing> {
 }
 
 /** The entries as they are seen from the folder above, where the name of a folder or a zip may be a platform's. */
-function seenFromAbove({ path, isFolder, entries }: Listing): Entry[] {
+function seenFromAbove({ path, isFolder, entries }: Listing): FileEntry[] {
   return isFolder
     ? entries.map((entry) => ({ ...entry, path: `${baseNameOf(path)}/${entry.path}` }))
     : [fileEntry(path)];
@@ -91,9 +91,9 @@ function problemOf({ attempts, files, hasTypedText }: StudentFiles): string | nu
 }
 
 async function addClass(
-  found: Found,
+  found: FoundHandIns,
   path: string,
-  entries: Entry[],
+  entries: FileEntry[],
   { platform, students, strays }: ClassFiles,
 ): Promise<void> {
   const byPath = new Map(entries.map((entry) => [entry.path, entry]));
@@ -133,7 +133,7 @@ function withLabels(handIns: HandIn[]): HandIn[] {
 }
 
 /** The class in one folder or zip, with the entries whose paths it speaks of. */
-function classIn(listing: Listing, isClass: boolean): { entries: Entry[]; files: ClassFiles } | null {
+function classIn(listing: Listing, isClass: boolean): { entries: FileEntry[]; files: ClassFiles } | null {
   const { path, isFolder, entries, problem } = listing;
   if (problem || !(isFolder || isZip(path))) return null;
   const download = findDownload(pathsOf(entries));
@@ -145,8 +145,8 @@ function classIn(listing: Listing, isClass: boolean): { entries: Entry[]; files:
 }
 
 /** `isClass` says that each folder or zip has an entry for each student, even if no platform has named them. */
-export async function findHandIns(paths: string[], isClass: boolean): Promise<Found> {
-  const found: Found = { handIns: [], classes: [], strays: [] };
+export async function findHandIns(paths: string[], isClass: boolean): Promise<FoundHandIns> {
+  const found: FoundHandIns = { handIns: [], classes: [], strays: [] };
   const listings: Listing[] = [];
   for (const path of paths) listings.push(await list(path));
   const classes = listings.map((listing) => classIn(listing, isClass));

@@ -11,15 +11,15 @@ import { BoardFileRefusal } from '../../../core/judge/problems.ts';
 import { decodeText } from '../../../core/text/decode.ts';
 import { grouped, quoted } from '../../../core/words.ts';
 import { isSource, otherLanguageOf } from '../languages/index.ts';
-import { type Source, stemOf } from '../languages/language.ts';
-import { NeedsLook } from '../needs-look.ts';
-import type { File } from '../sandbox/files.ts';
-import { describeEscape, type Entry, isZip, leavesFolder, listZip, readEntry } from './entries.ts';
+import { type SourceFile, stemOf } from '../languages/language.ts';
+import { NeedsReview } from '../needs-review.ts';
+import type { FileContent } from '../sandbox/files.ts';
+import { describeEscape, type FileEntry, isZip, leavesFolder, listZip, readEntry } from './entries.ts';
 
-export interface Project {
+export interface UnpackedHandIn {
   /** In the languages that `mark` knows. Each is decoded, as Windows editors save in forms on which compilers differ. */
-  sources: Source[];
-  otherFiles: File[];
+  sources: SourceFile[];
+  otherFiles: FileContent[];
   /** The paths of the student's own board files, which are left out. A program may open one of them by name. */
   boardFiles: string[];
   /** Of everything that was handed in, but for clutter. */
@@ -47,20 +47,24 @@ const BUILT = /\.(o|obj|exe|dll|class|jar|pdb|ilk|idb|i?pch|tlog|sdf|db|pyc)$/i;
 const DATA = /(^|\/)[^./]+$|\.(txt|in|dat|data|csv|text|inp|input|ttt)$/i;
 
 /** Puts the entries of each zip in its place. `use` may read them, and the zips are closed afterwards. */
-async function withZipsOpened<T>(entries: Entry[], folder: string, use: (entries: Entry[]) => Promise<T>): Promise<T> {
+async function withZipsOpened<T>(
+  entries: FileEntry[],
+  folder: string,
+  use: (entries: FileEntry[]) => Promise<T>,
+): Promise<T> {
   const closers: (() => void)[] = [];
-  const files: Entry[] = [];
+  const files: FileEntry[] = [];
   let [count, bytes] = [0, 0];
 
-  async function add(all: Entry[], prefix: string, depth: number): Promise<void> {
+  async function add(all: FileEntry[], prefix: string, depth: number): Promise<void> {
     const escaping = all.find(({ path }) => leavesFolder(path));
-    if (escaping) throw new NeedsLook(describeEscape(escaping.path));
+    if (escaping) throw new NeedsReview(describeEscape(escaping.path));
     const kept = all.filter(({ path }) => !CLUTTER.test(path) && !/node_modules\/\.bin\//.test(path));
     for (const entry of kept) {
-      if (entry.refusal) throw new NeedsLook(entry.refusal);
+      if (entry.refusal) throw new NeedsReview(entry.refusal);
       bytes += entry.size;
       if (++count > MAX_FILES || bytes > MAX_UNPACKED_BYTES) {
-        throw new NeedsLook(
+        throw new NeedsReview(
           `It unpacks to more than ${grouped(MAX_FILES)} files or ${MAX_UNPACKED_BYTES / MiB} MiB, and is not opened.`,
         );
       }
@@ -69,7 +73,7 @@ async function withZipsOpened<T>(entries: Entry[], folder: string, use: (entries
       const path = posix.join(prefix, entry.path);
       if (!isZip(path)) files.push({ ...entry, path });
       else if (depth === MAX_ZIP_DEPTH)
-        throw new NeedsLook(`It has zips more than ${MAX_ZIP_DEPTH} deep, and is not opened.`);
+        throw new NeedsReview(`It has zips more than ${MAX_ZIP_DEPTH} deep, and is not opened.`);
       else {
         const copy = join(folder, `${closers.length}.zip`);
         await withDamageNamed(entry, async () =>
@@ -90,25 +94,25 @@ async function withZipsOpened<T>(entries: Entry[], folder: string, use: (entries
   }
 }
 
-async function withDamageNamed<T>({ path }: Entry, read: () => Promise<T>): Promise<T> {
+async function withDamageNamed<T>({ path }: FileEntry, read: () => Promise<T>): Promise<T> {
   try {
     return await read();
   } catch (error) {
     // The system's own errors, such as a full disk, have a code that starts with E. Those of a damaged zip have not.
     if (errorCode(error).startsWith('E')) throw error;
-    throw new NeedsLook(
+    throw new NeedsReview(
       `${quoted(path, 80)} cannot be read: ${error instanceof Refusal ? error.message : 'its zip is damaged'}.`,
     );
   }
 }
 
 /** Notepad adds `.txt` to a name, and Windows hides that. */
-function withoutHiddenEnding(entry: Entry, paths: Set<string>): Entry {
+function withoutHiddenEnding(entry: FileEntry, paths: Set<string>): FileEntry {
   const path = entry.path.replace(/\.txt$/i, '');
   return isSource(path) && !paths.has(path) ? { ...entry, path } : entry;
 }
 
-function smallest(entries: Entry[], limit: { files: number; bytes: number }): Entry[] {
+function smallest(entries: FileEntry[], limit: { files: number; bytes: number }): FileEntry[] {
   let bytes = 0;
   const byWorth = entries.toSorted(
     (a, b) => Number(BUILT.test(a.path)) - Number(BUILT.test(b.path)) || a.size - b.size,
@@ -130,20 +134,22 @@ async function hasBoards(bytes: Uint8Array): Promise<boolean> {
 
 const hashOf = (text: string): string => createHash('sha256').update(text).digest('hex');
 
-async function read(all: Entry[], hasCommands: boolean): Promise<Project> {
+async function read(all: FileEntry[], hasCommands: boolean): Promise<UnpackedHandIn> {
   const paths = new Set(all.map(({ path }) => path));
   const entries = all.map((entry) => withoutHiddenEnding(entry, paths));
-  const isOwnSource = ({ path, size }: Entry): boolean =>
+  const isOwnSource = ({ path, size }: FileEntry): boolean =>
     isSource(path) && !LIBRARY.test(path) && size <= MAX_SOURCE_BYTES;
   const sourceEntries = entries.filter(isOwnSource);
   if (smallest(sourceEntries, MAX_SOURCES).length < sourceEntries.length) {
-    throw new NeedsLook(`It has over ${MAX_SOURCES.files} source files, or ${MAX_SOURCES.bytes / MiB} MiB of source.`);
+    throw new NeedsReview(
+      `It has over ${MAX_SOURCES.files} source files, or ${MAX_SOURCES.bytes / MiB} MiB of source.`,
+    );
   }
-  const readWhole = (entry: Entry): Promise<Buffer> => withDamageNamed(entry, () => readEntry(entry));
-  const texts: [Entry, string][] = [];
+  const readWhole = (entry: FileEntry): Promise<Buffer> => withDamageNamed(entry, () => readEntry(entry));
+  const texts: [FileEntry, string][] = [];
   for (const entry of sourceEntries) texts.push([entry, decodeText(await readWhole(entry))]);
   // A name such as `board-2.h` is the student's own, and not the platform's, if the code uses it.
-  const nameOf = ({ path, renamedTo }: Entry): string =>
+  const nameOf = ({ path, renamedTo }: FileEntry): string =>
     renamedTo && stemOf(renamedTo) !== stemOf(path) && texts.some(([, text]) => text.includes(basename(renamedTo)))
       ? renamedTo
       : path;
@@ -151,7 +157,7 @@ async function read(all: Entry[], hasCommands: boolean): Promise<Project> {
     .map(([entry, text]) => ({ path: nameOf(entry), text }))
     .filter(({ text }) => text.trim() !== '');
 
-  const project: Project = {
+  const project: UnpackedHandIn = {
     sources,
     otherFiles: [],
     boardFiles: [],
@@ -175,6 +181,6 @@ async function read(all: Entry[], hasCommands: boolean): Promise<Project> {
 }
 
 /** `folder` is for copies of the zips inside. `hasCommands` says that the teacher's own commands may need any file. */
-export function unpack(entries: Entry[], folder: string, hasCommands: boolean): Promise<Project> {
+export function unpack(entries: FileEntry[], folder: string, hasCommands: boolean): Promise<UnpackedHandIn> {
   return withZipsOpened(entries, folder, (files) => read(files, hasCommands));
 }

@@ -3,14 +3,14 @@ import { basename, dirname, extname, join, relative } from 'node:path';
 import { quoted } from '../../../core/words.ts';
 import {
   asArgument,
-  bareCode,
+  type BuildPlan,
   type Language,
   nearestFirst,
-  type Recipe,
-  type Source,
-  STAND_INS,
+  SHIMS,
+  type SourceFile,
   stemOf,
   uniqueBy,
+  withoutCommentsOrStrings,
   withoutSlashComments,
 } from './language.ts';
 import { COMMON_HEADERS, MICROSOFT_FUNCTIONS, USES_MICROSOFT_FUNCTIONS, WINDOWS_HEADERS } from './windows-headers.ts';
@@ -22,19 +22,19 @@ const EXTENSIONS = ['.c', '.cpp', '.cc', '.cxx', '.c++', '.h', '.hh', '.hpp'];
 /** Standard headers that only newer compilers have. Any other missing header without an ending is a typing mistake. */
 const NEWER_HEADERS = /^(format|print|ranges|span|expected|generator|concepts|numbers|filesystem|mdspan|flat_\w+)$/;
 
-const isHeader = ({ path }: Source): boolean => /\.h(h|pp)?$/i.test(path);
-const isC = ({ path }: Source): boolean => extname(path).toLowerCase() === '.c';
-const hasMain = (source: Source): boolean => !isHeader(source) && MAIN.test(bareCode(source));
+const isHeader = ({ path }: SourceFile): boolean => /\.h(h|pp)?$/i.test(path);
+const isC = ({ path }: SourceFile): boolean => extname(path).toLowerCase() === '.c';
+const hasMain = (source: SourceFile): boolean => !isHeader(source) && MAIN.test(withoutCommentsOrStrings(source));
 const fileNameIn = (include: string): string => basename(include.replaceAll('\\', '/')).toLowerCase();
-const includesOf = ({ text }: Source): string[] =>
+const includesOf = ({ text }: SourceFile): string[] =>
   [...withoutSlashComments(text).matchAll(INCLUDE)].map(([, , , name = '']) => fileNameIn(name));
 
 /** Points each `#include` at the file that Windows would have found. */
-function withIncludesResolved(source: Source, all: Source[]): Source {
+function withIncludesResolved(source: SourceFile, all: SourceFile[]): SourceFile {
   const nearest = nearestFirst(all, source.path);
   const text = source.text.replace(INCLUDE, (line, start: string, bracket: string, written: string) => {
     const name = fileNameIn(written);
-    const isOwn = ({ path }: Source): boolean =>
+    const isOwn = ({ path }: SourceFile): boolean =>
       bracket === '"' ? basename(path).toLowerCase() === name : basename(path) === written;
     const own =
       nearest.find(({ path }) => path === join(dirname(source.path), written) && bracket === '"') ??
@@ -49,9 +49,9 @@ function withIncludesResolved(source: Source, all: Source[]): Source {
 }
 
 /** Visual Studio lets `main` be `_tmain`, and lets it return nothing, which counts as success. */
-function withStandardMain(source: Source): Source {
+function withStandardMain(source: SourceFile): SourceFile {
   const text = source.text.replace(/\b_tmain\b/g, 'main');
-  const parameters = /\bvoid\s+main\s*\(([^)]*)\)/.exec(bareCode({ ...source, text }))?.[1];
+  const parameters = /\bvoid\s+main\s*\(([^)]*)\)/.exec(withoutCommentsOrStrings({ ...source, text }))?.[1];
   if (parameters === undefined) return { ...source, text };
   const call = parameters.includes(',') ? 'main_(argc, argv)' : 'main_()';
   const renamed = text.replace(/\b(void\s+)main\b/g, '$1main_');
@@ -59,7 +59,7 @@ function withStandardMain(source: Source): Source {
 }
 
 /** The sets of files to link. A hand-in may also have drafts and copies that are no part of the program. */
-function linkSets(entry: Source, others: Source[]): Source[][] {
+function linkSets(entry: SourceFile, others: SourceFile[]): SourceFile[][] {
   const included = [entry, ...others].flatMap(includesOf);
   const units = others.filter((each) => !isHeader(each) && !hasMain(each) && !included.includes(fileNameIn(each.path)));
   const distinct = uniqueBy(
@@ -71,7 +71,7 @@ function linkSets(entry: Source, others: Source[]): Source[][] {
 }
 
 /** The first is for code that is standard, and is the quickest. The second forgives most, so its errors are real ones. */
-const LENIENT = ['-include', `${STAND_INS}/common.h`];
+const LENIENT = ['-include', `${SHIMS}/common.h`];
 const AS_CPP = ['g++', '-x', 'c++', '-fpermissive', '-Wno-narrowing', '-Wno-write-strings'];
 const C_COMPILERS = [
   ['gcc', '-x', 'c', '-std=gnu17', '-fcommon', '-Wreturn-type'],
@@ -85,19 +85,19 @@ const CPP_COMPILERS = [
   [...AS_CPP, '-std=gnu++14'],
 ];
 
-function recipe(compilers: string[][], entry: Source, others: Source[]): Recipe {
+function buildPlan(compilers: string[][], entry: SourceFile, others: SourceFile[]): BuildPlan {
   const all = [entry, ...others];
   const included = all.flatMap(includesOf);
   const standIns = [...WINDOWS_HEADERS].filter(([name]) => included.includes(name));
   standIns.push(['common.h', COMMON_HEADERS]);
-  const flags = ['-fdiagnostics-color=never', '-isystem', STAND_INS];
-  if (all.some((source) => USES_MICROSOFT_FUNCTIONS.test(bareCode(source)))) {
+  const flags = ['-fdiagnostics-color=never', '-isystem', SHIMS];
+  if (all.some((source) => USES_MICROSOFT_FUNCTIONS.test(withoutCommentsOrStrings(source)))) {
     standIns.push(['microsoft.h', MICROSOFT_FUNCTIONS]);
-    flags.push('-include', `${STAND_INS}/microsoft.h`);
+    flags.push('-include', `${SHIMS}/microsoft.h`);
   }
 
   const folder = dirname(entry.path);
-  const command = (compiler: string[], units: Source[]): string[] => [
+  const command = (compiler: string[], units: SourceFile[]): string[] => [
     ...[...compiler, ...flags, '-o', asArgument(join(folder, BINARY))],
     ...[...units.map(({ path }) => asArgument(path)), '-lm'],
   ];
@@ -105,7 +105,7 @@ function recipe(compilers: string[][], entry: Source, others: Source[]): Recipe 
   return {
     sources: [
       ...[withStandardMain(entry), ...others].map((source) => withIncludesResolved(source, all)),
-      ...standIns.map(([name, text]) => ({ path: join(STAND_INS, name), text })),
+      ...standIns.map(([name, text]) => ({ path: join(SHIMS, name), text })),
     ],
     builds: [
       ...compilers.map((compiler) => command(compiler, whole)),
@@ -116,7 +116,7 @@ function recipe(compilers: string[][], entry: Source, others: Source[]): Recipe 
   };
 }
 
-function excuse(output: string, code: string): string | null {
+function findPortabilityProblem(output: string, code: string): string | null {
   const header = /fatal error: '?(.+?)'?:? (No such file|file not found|Permission denied)/.exec(output)?.[1];
   if (header) {
     return /[./]/.test(header) || NEWER_HEADERS.test(header)
@@ -145,7 +145,7 @@ function cFamily(
   name: string,
   tool: string,
   compilers: string[][],
-  isOwn: (source: Source) => boolean,
+  isOwn: (source: SourceFile) => boolean,
   emptyPath: string,
 ): Language {
   return {
@@ -153,10 +153,10 @@ function cFamily(
     tools: [tool],
     extensions: EXTENSIONS,
     withoutComments: withoutSlashComments,
-    canStart: (source) => isOwn(source) && hasMain(source),
+    isEntryPoint: (source) => isOwn(source) && hasMain(source),
     uses: (user, { path }) => includesOf(user).includes(fileNameIn(path)),
-    recipe: (entry, others) => recipe(compilers, entry, others),
-    excuse,
+    buildPlan: (entry, others) => buildPlan(compilers, entry, others),
+    findPortabilityProblem,
     emptyProgram: { path: emptyPath, text: '#include <stdio.h>\nint main(void) { return 0; }\n' },
   };
 }

@@ -3,11 +3,11 @@ import { basename, dirname, join, relative } from 'node:path';
 import { quoted } from '../../../core/words.ts';
 import {
   asArgument,
-  bareCode,
   type Language,
-  type Source,
+  type SourceFile,
   stemOf,
   uniqueBy,
+  withoutCommentsOrStrings,
   withoutSlashComments,
 } from './language.ts';
 
@@ -25,16 +25,16 @@ const QUICK_RUN = [...QUICK, '-XX:CompileThresholdScaling=10'];
 const SOURCES = '.sources';
 const CLASSES = '.classes';
 
-const hasMain = (source: Source): boolean => /\bvoid\s+main\s*\(/.test(bareCode(source));
-const packageOf = (source: Source): string[] =>
-  /\bpackage\s+([\p{L}\d_$.]+)\s*;/u.exec(bareCode(source))?.[1]?.split('.') ?? [];
+const hasMain = (source: SourceFile): boolean => /\bvoid\s+main\s*\(/.test(withoutCommentsOrStrings(source));
+const packageOf = (source: SourceFile): string[] =>
+  /\bpackage\s+([\p{L}\d_$.]+)\s*;/u.exec(withoutCommentsOrStrings(source))?.[1]?.split('.') ?? [];
 
 /** The class that has `main`, as `java` wants it named: such as `game.Outer$Inner`. */
-function mainClassOf(source: Source): string {
+function mainClassOf(source: SourceFile): string {
   // An entry for each open brace: the name of its class, or null for any other block.
   const blocks: (string | null)[] = [];
   const tokens = /(?<!\.)\b(?:class|interface|enum|record)\s+([\p{L}\d_$]+)[^{;]*\{|[{}]|\bvoid\s+main\s*\(/gu;
-  for (const [token, name] of bareCode(source).matchAll(tokens)) {
+  for (const [token, name] of withoutCommentsOrStrings(source).matchAll(tokens)) {
     if (token.endsWith('(')) break;
     if (token === '}') blocks.pop();
     else blocks.push(name ?? null);
@@ -43,9 +43,9 @@ function mainClassOf(source: Source): string {
 }
 
 /** The name that `javac` wants for a file: that of its public class, or else of its first. Platforms rename files. */
-function classNameOf(source: Source): string {
+function classNameOf(source: SourceFile): string {
   let depth = 0;
-  const topLevel = bareCode(source)
+  const topLevel = withoutCommentsOrStrings(source)
     .split(/([{}])/)
     .filter((part) => {
       depth += Number(part === '{') - Number(part === '}');
@@ -62,15 +62,15 @@ export const JAVA: Language = {
   tools: ['javac', 'java'],
   extensions: ['.java'],
   withoutComments: withoutSlashComments,
-  canStart: hasMain,
+  isEntryPoint: hasMain,
   // A class that the program uses may have a `main` of its own, for trying it out.
   uses: (user, source) =>
     classNameOf(user) !== classNameOf(source) &&
-    bareCode(user)
+    withoutCommentsOrStrings(user)
       .split(/[^\p{L}\d_$]+/u)
       .includes(classNameOf(source)),
-  recipe(entry, others) {
-    const inPackage = (source: Source): Source => ({
+  buildPlan(entry, others) {
+    const inPackage = (source: SourceFile): SourceFile => ({
       ...source,
       path: join(SOURCES, ...packageOf(source), `${classNameOf(source)}.java`),
     });
@@ -105,7 +105,7 @@ export const JAVA: Language = {
       folder,
     };
   },
-  excuse(output, code) {
+  findPortabilityProblem(output, code) {
     const missing = /error: package (\S+) does not exist/.exec(output)?.[1] ?? '';
     // `system.out` and `java.utils` are typing mistakes, and no library.
     if (code.includes(`import ${missing}.`) || code.includes(`import static ${missing}.`)) {

@@ -1,14 +1,14 @@
 /** What the marker needs to know of a language, and helpers for reading source. */
 import { basename, dirname, extname, relative } from 'node:path';
 
-export interface Source {
+export interface SourceFile {
   path: string;
   text: string;
 }
 
-export interface Recipe {
+export interface BuildPlan {
   /** Files that are added to the hand-in's, or take their place. */
-  sources: Source[];
+  sources: SourceFile[];
   /** Commands that are tried in turn, at the top of the hand-in, until one succeeds. */
   builds: string[][];
   run: string[];
@@ -24,21 +24,21 @@ export interface Language {
   extensions: string[];
   withoutComments(text: string): string;
   /** Whether a program can start in this source. */
-  canStart(source: Source): boolean;
+  isEntryPoint(source: SourceFile): boolean;
   /** Whether `user` loads `source`, which is then a part of a program more than a program. */
-  uses(user: Source, source: Source): boolean;
+  uses(user: SourceFile, source: SourceFile): boolean;
   /** `others` are the hand-in's other sources in this language, the nearest first. */
-  recipe(entry: Source, others: Source[]): Recipe;
+  buildPlan(entry: SourceFile, others: SourceFile[]): BuildPlan;
   /** Why code that fails to build with this output may still build on the student's machine. Null if it builds nowhere. */
-  excuse(output: string, code: string): string | null;
+  findPortabilityProblem(output: string, code: string): string | null;
   /** A program that does nothing. If even this fails, the fault is the machine's and not a student's. */
-  emptyProgram: Source;
+  emptyProgram: SourceFile;
 }
 
 /** The name of the folder that holds a hand-in's copy. */
-export const COPY_NAME = 'hand-in';
+export const HAND_IN_FOLDER = 'hand-in';
 /** The folder in a hand-in's copy for what stands in for parts of Windows. */
-export const STAND_INS = '.stand-ins';
+export const SHIMS = '.stand-ins';
 
 const STRING = /"(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])*'/g;
 
@@ -51,15 +51,16 @@ function commentRemover(comment: RegExp): (text: string) => string {
 export const withoutSlashComments = commentRemover(/\/\/.*|\/\*[\s\S]*?(?:\*\/|$)/);
 export const withoutHashComments = commentRemover(/#.*/);
 /** Without comments, and with every string empty. */
-export const bareCode = ({ text }: Source): string => withoutSlashComments(text).replace(STRING, '""');
+export const withoutCommentsOrStrings = ({ text }: SourceFile): string =>
+  withoutSlashComments(text).replace(STRING, '""');
 
 /** The `./` keeps a student's file name from being taken for an option. */
 export const asArgument = (path: string): string => `./${path}`;
 export const stemOf = (path: string): string => basename(path, extname(path));
 
 /** Those in the same folder as `path` come first, and of those the shortest name, which is not that of a copy. */
-export function nearestFirst(sources: Source[], path: string): Source[] {
-  const distance = (source: Source): number => relative(dirname(path), source.path).split('/').length;
+export function nearestFirst(sources: SourceFile[], path: string): SourceFile[] {
+  const distance = (source: SourceFile): number => relative(dirname(path), source.path).split('/').length;
   return sources.toSorted((a, b) => distance(a) - distance(b) || a.path.length - b.path.length);
 }
 

@@ -2,10 +2,10 @@
 import { basename, dirname, join, relative } from 'node:path';
 import {
   asArgument,
-  COPY_NAME,
+  HAND_IN_FOLDER,
   type Language,
-  type Source,
-  STAND_INS,
+  SHIMS,
+  type SourceFile,
   stemOf,
   withoutHashComments,
   withoutSlashComments,
@@ -48,7 +48,7 @@ sys.modules["msvcrt_"] = sys.modules["winsound"] = StandIn
 `;
 
 /** Python's own library takes a module called `msvcrt` for a sign that it runs on Windows, so the stand-in has another name. */
-const withStandInModules = (source: Source): Source => ({
+const withStandInModules = (source: SourceFile): SourceFile => ({
   ...source,
   text: source.text.replace(/\bmsvcrt\b/g, 'msvcrt_'),
 });
@@ -64,20 +64,20 @@ export const PYTHON: Language = {
   tools: ['python3'],
   extensions: ['.py', '.pyw'],
   withoutComments: withoutHashComments,
-  canStart: ({ path }) => !/^(__init__|setup|conftest)$/.test(stemOf(path)),
+  isEntryPoint: ({ path }) => !/^(__init__|setup|conftest)$/.test(stemOf(path)),
   uses: usesByImport(/^[ \t]*(import|from)\s.*/gm),
-  recipe(entry, others) {
+  buildPlan(entry, others) {
     const folder = dirname(entry.path);
     // An IDE lets a program import from any folder above it, and from any that it marks as holding sources.
     const above = folder.split('/').map((_, depth) => join('.', '../'.repeat(depth + 1)));
     const beside = others.map(({ path }) => relative(folder, dirname(path)) || '.').filter((path) => path !== '.');
-    const PYTHONPATH = [...new Set([relative(folder, STAND_INS), ...above, ...beside])].join(':');
+    const PYTHONPATH = [...new Set([relative(folder, SHIMS), ...above, ...beside])].join(':');
     const isInPackage = /^\s*from\s+\./m.test(entry.text);
-    const module = `${folder === '.' ? COPY_NAME : basename(folder)}.${stemOf(entry.path)}`;
+    const module = `${folder === '.' ? HAND_IN_FOLDER : basename(folder)}.${stemOf(entry.path)}`;
     return {
       sources: [
         ...[entry, ...others].map(withStandInModules),
-        { path: join(STAND_INS, 'sitecustomize.py'), text: PYTHON_START },
+        { path: join(SHIMS, 'sitecustomize.py'), text: PYTHON_START },
       ],
       // Without -I, a student's own `random.py` or `token.py` would be run in place of Python's.
       builds: [['python3', '-I', '-S', '-c', PYTHON_SYNTAX_CHECK, entry.path]],
@@ -86,7 +86,7 @@ export const PYTHON: Language = {
       folder,
     };
   },
-  excuse(output) {
+  findPortabilityProblem(output) {
     if (/Missing parentheses in call to 'print'/.test(output)) return 'It is written in Python 2.';
     return /SyntaxError: f-string(: unmatched|: expecting '}'| expression part)/.test(output)
       ? 'It may need a newer Python than this machine has.'
@@ -100,14 +100,14 @@ export const JAVASCRIPT: Language = {
   tools: [],
   extensions: ['.js', '.mjs', '.cjs'],
   withoutComments: withoutSlashComments,
-  canStart: () => true,
+  isEntryPoint: () => true,
   uses: usesByImport(/\b(from|import|require)[\s(]*['"]\..*?['"]/g),
-  recipe: (entry, others) => ({
+  buildPlan: (entry, others) => ({
     sources: [entry, ...others],
     builds: [[process.execPath, '--check', asArgument(entry.path)]],
     run: [process.execPath, asArgument(basename(entry.path))],
     folder: dirname(entry.path),
   }),
-  excuse: () => null,
+  findPortabilityProblem: () => null,
   emptyProgram: { path: 'main.js', text: '0\n' },
 };

@@ -5,14 +5,14 @@ import { cutName, fileNameFor, freeName } from '../../../core/names.ts';
 import { counted, printable } from '../../../core/words.ts';
 import { writeFileWhole } from '../../exercise/files.ts';
 import { drawWrongBoard, paragraph } from '../../exercise/text.ts';
-import type { Explanation } from '../cause.ts';
+import type { MarkExplanation } from '../cause.ts';
 import { isZip } from '../hand-ins/entries.ts';
 import { MAX_TIMEOUTS } from '../mark-program.ts';
-import type { Mark, Marked } from '../marker.ts';
-import type { Verdict } from '../verdict.ts';
-import { describeChoice, needsLook } from './table.ts';
+import type { HandInMark, MarkedHandIn } from '../marker.ts';
+import type { RunVerdict } from '../verdict.ts';
+import { describeChoice, needsReview } from './table.ts';
 
-const FOR_STUDENTS: Record<Verdict, string> = {
+const FOR_STUDENTS: Record<RunVerdict, string> = {
   right: 'passed',
   format: 'passed, with a slip of form',
   wrong: 'wrong results',
@@ -22,11 +22,11 @@ const FOR_STUDENTS: Record<Verdict, string> = {
   'no-build': 'did not build',
 };
 
-export const describeTest = ({ verdict }: Mark['tests'][number]): string =>
+export const describeTest = ({ verdict }: HandInMark['tests'][number]): string =>
   verdict ? FOR_STUDENTS[verdict] : 'not run';
 
 /** It shows one failing board at most, so it does not give away a secret test. */
-export function explanationParts({ cause, details, firstWrong }: Explanation): string[] {
+export function explanationParts({ cause, details, firstWrong }: MarkExplanation): string[] {
   const parts = [
     cause && paragraph(cause),
     firstWrong && `From ${printable(firstWrong.test)}:\n\n${drawWrongBoard(firstWrong, '  ')}`,
@@ -35,7 +35,7 @@ export function explanationParts({ cause, details, firstWrong }: Explanation): s
   return parts.filter((part) => typeof part === 'string');
 }
 
-export function makeFeedback(label: string, mark: Mark): string {
+export function makeFeedback(label: string, mark: HandInMark): string {
   const { maxScore, penalty, verdict, tests, input } = mark;
   const score = mark.score ?? 0;
   const less = penalty > 0 ? `, less ${counted(penalty, 'point')} for form` : '';
@@ -55,10 +55,10 @@ export function makeFeedback(label: string, mark: Mark): string {
 }
 
 /** A hand-in that needs a look gets no text. Gives how many were written. */
-export async function writeFeedback(target: string, all: Marked[]): Promise<number> {
+export async function writeFeedback(target: string, all: MarkedHandIn[]): Promise<number> {
   const texts = new Map<string, string>();
   const taken = new Set<string>();
-  for (const { handIn, mark } of all.filter((each) => !needsLook(each))) {
+  for (const { handIn, mark } of all.filter((each) => !needsReview(each))) {
     // Labels that differ can give one file name, as `Ann` and `ann` do on many disks.
     const fileName = (stem: string): string => fileNameFor(`${stem}.txt`, '.txt');
     const stem = freeName(cutName(printable(handIn.label)), (each) => taken.has(fileName(each).toLowerCase()));

@@ -1,7 +1,7 @@
 /** Gradescope's `results.json`. It shows `output` and the samples at once, and each secret test when the grades are published. */
 import { isSample } from '../../exercise/kit-folder.ts';
 import { paragraph } from '../../exercise/text.ts';
-import type { Marked } from '../marker.ts';
+import type { MarkedHandIn } from '../marker.ts';
 import { isPassed } from '../verdict.ts';
 import { describeTest, explanationParts, makeFeedback } from './feedback.ts';
 
@@ -13,8 +13,8 @@ export function makeUnmarkedResults(why: string): string {
   return asJson({ score: 0, output: `${paragraph(notice)}\n\n${why}`, extra_data: { needsLook: true } });
 }
 
-export function makeGradescopeResults({ mark, ofSamples }: Marked): string {
-  const shownAtOnce = explanationParts(ofSamples).join('\n\n');
+export function makeGradescopeResults({ mark, samplesExplanation }: MarkedHandIn): string {
+  const shownAtOnce = explanationParts(samplesExplanation).join('\n\n');
   if (mark.verdict === null) return makeUnmarkedResults(shownAtOnce);
   const explained = mark.tests.find(({ name, verdict }) => !isSample(name) && verdict !== 'right');
   return asJson({

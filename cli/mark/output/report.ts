@@ -4,16 +4,16 @@ import { groupByMistake } from '../../../core/exercise/match-mistakes.ts';
 import { decidingLine } from '../../../core/judge/code.ts';
 import { type Board, CELLS, EMPTY, pieceAt, rowsOf } from '../../../core/rules/grid.ts';
 import { counted, printable } from '../../../core/words.ts';
-import type { Marked } from '../marker.ts';
+import type { MarkedHandIn } from '../marker.ts';
 import { isPassed } from '../verdict.ts';
 import { REPORT_STYLE } from './report-style.ts';
-import { describeClass, NEEDS_LOOK, needsLook } from './table.ts';
+import { describeClass, NEEDS_REVIEW, needsReview } from './table.ts';
 
 type Html = ReturnType<typeof html>;
 
 export interface ClassFacts {
   title: string;
-  all: Marked[];
+  all: MarkedHandIn[];
   /** The entries of the download that belong to nobody. */
   strays: string[];
   /** Those in the gradebook who handed in nothing. Null without a gradebook. */
@@ -26,12 +26,12 @@ const MAX_BARS = 21;
 /** A test that fewer pass is drawn in another colour. */
 const WEAK_RATE = 0.75;
 
-const nameOf = ({ handIn }: Marked): string => printable(handIn.label);
-const names = (group: Marked[]): string => group.map(nameOf).join(', ');
+const nameOf = ({ handIn }: MarkedHandIn): string => printable(handIn.label);
+const names = (group: MarkedHandIn[]): string => group.map(nameOf).join(', ');
 const list = (items: (string | Html)[]): Html => html`<ul>${items.map((item) => html`<li>${item}</li>`)}</ul>`;
 
 function looks({ all, strays, gradebookNotes }: ClassFacts): Html {
-  const students = all.filter(needsLook).map((each) => {
+  const students = all.filter(needsReview).map((each) => {
     const { cause, details } = each.mark;
     return html`<b>${nameOf(each)}</b>: ${cause}${details && html`<pre>${details}</pre>`}`;
   });
@@ -40,7 +40,7 @@ function looks({ all, strays, gradebookNotes }: ClassFacts): Html {
   return html`<section class="looks"><h2>Needs a look</h2>${list(items)}</section>`;
 }
 
-function spread(scored: Marked[], maxScore: number): Html {
+function spread(scored: MarkedHandIn[], maxScore: number): Html {
   const pointsPerBar = Math.ceil((maxScore + 1) / MAX_BARS);
   const counts = Array.from(
     { length: Math.floor(maxScore / pointsPerBar) + 1 },
@@ -62,7 +62,7 @@ function spread(scored: Marked[], maxScore: number): Html {
     <p class="quiet">Students by points. The median is ${median} of ${maxScore}.</p></section>`;
 }
 
-function passRates(scored: Marked[]): Html {
+function passRates(scored: MarkedHandIn[]): Html {
   const rows = (scored[0]?.mark.tests ?? []).map(({ name }, at) => {
     const rate = scored.filter(({ mark }) => isPassed(mark.tests[at]?.verdict ?? null)).length / scored.length;
     const percent = `${Math.round(100 * rate)}%`;
@@ -91,8 +91,8 @@ const OTHER_GROUPS = {
   'no-results': 'Writes no results',
 };
 
-function mistakes(scored: Marked[]): Html {
-  const group = (title: string, students: Marked[], example?: { cells: Board; caption: string }): Html =>
+function mistakes(scored: MarkedHandIn[]): Html {
+  const group = (title: string, students: MarkedHandIn[], example?: { cells: Board; caption: string }): Html =>
     html`<div class="mistake">${example && drawBoard(example.cells)}<div><h3>${title}</h3>
       ${example && html`<p class="quiet">${example.caption}</p>`}<p><b>${counted(students.length, 'student')}:</b> ${names(students)}</p></div></div>`;
   const known = groupByMistake(scored.map((marked) => ({ marked, mistakes: marked.mark.mistakes }))).map(
@@ -126,8 +126,8 @@ function lateAndMissing({ all, missing }: ClassFacts): Html {
     <p><b>Handed in nothing:</b> ${missing ? missing.map(printable).join('; ') || 'nobody' : 'not known without a gradebook'}</p>`;
 }
 
-function identical(all: Marked[]): Html {
-  const byFingerprint = new Map<string, Marked[]>();
+function identical(all: MarkedHandIn[]): Html {
+  const byFingerprint = new Map<string, MarkedHandIn[]>();
   for (const each of all) {
     if (!each.fingerprint) continue;
     const group = byFingerprint.get(each.fingerprint) ?? [];
@@ -142,11 +142,11 @@ function identical(all: Marked[]): Html {
   return html`<h2>Identical hand-ins</h2>${body}`;
 }
 
-function everyone(all: Marked[]): Html {
+function everyone(all: MarkedHandIn[]): Html {
   const rows = all.map((each) => {
     const { score, verdict, cause } = each.mark;
     return html`<tr><th scope="row">${nameOf(each)}</th><td class="number">${score}</td>
-      <td>${verdict ?? NEEDS_LOOK}${cause && html`<span class="quiet">. ${cause}</span>`}</td></tr>`;
+      <td>${verdict ?? NEEDS_REVIEW}${cause && html`<span class="quiet">. ${cause}</span>`}</td></tr>`;
   });
   return html`<h2>Everyone</h2><table class="everyone"><thead><tr><th>Student</th><th class="number">Score</th><th>Verdict</th></tr></thead>
     <tbody>${rows}</tbody></table>`;
@@ -155,7 +155,7 @@ function everyone(all: Marked[]): Html {
 export async function makeReport(facts: ClassFacts): Promise<string> {
   const { all } = facts;
   const title = printable(facts.title);
-  const scored = all.filter((each) => !needsLook(each));
+  const scored = all.filter((each) => !needsReview(each));
   const [first] = scored;
   const page = await html`<!doctype html>
 <html lang="en"><head><meta charset="utf-8"><meta name="viewport" content="width=device-width, initial-scale=1">

@@ -21,7 +21,7 @@ import {
 import { dirname, join } from 'node:path';
 import { errorCode } from '../../../core/error-code.ts';
 
-export interface File {
+export interface FileContent {
   path: string;
   bytes: Uint8Array;
   mode?: number;

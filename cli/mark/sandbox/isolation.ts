@@ -2,7 +2,7 @@
 import { randomInt } from 'node:crypto';
 import { realpathSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { BOX, type Mount, makeRoot, type View } from './root.ts';
+import { BOX, type Mount, makeRoot, type Visibility } from './root.ts';
 import type { Scratch } from './scratch.ts';
 import { findOnPath, isWithin } from './tools.ts';
 
@@ -89,7 +89,7 @@ function unshare(mounts: Mount[], user: number | null, scratch: Scratch): Isolat
 /** Where macOS keeps what belongs to its users. */
 const MAC_USER_FOLDERS = ['/Users', '/Volumes', '/private/tmp', '/private/var/folders'];
 
-function sandboxExec({ visible, hidden }: View): Isolation {
+function sandboxExec({ visible, hidden }: Visibility): Isolation {
   const below = (paths: string[]): string => paths.map((path) => `(subpath ${JSON.stringify(path)})`).join(' ');
   const denied = [...MAC_USER_FOLDERS, ...hidden];
   const uncovered = visible.filter((path) => denied.some((folder) => isWithin(path, folder)));
@@ -112,7 +112,7 @@ function anotherUser(user: number): Isolation | null {
  * The ways that are installed here, the best first. Root gives way to another user wherever it can. `isOwnContainer` says
  * that the machine holds nothing but this one hand-in and the kit, as on Gradescope, where another user is enough.
  */
-export function isolationsToTry(view: View, scratch: Scratch, isOwnContainer: boolean): Isolation[] {
+export function isolationsToTry(view: Visibility, scratch: Scratch, isOwnContainer: boolean): Isolation[] {
   if (process.platform === 'darwin') return [sandboxExec(view)];
   const mounts = makeRoot(scratch.newFolder(), view);
   const other = process.getuid?.() === 0 ? [randomInt(...UNUSED_USERS)] : [];

@@ -6,16 +6,16 @@ import { homedir } from 'node:os';
 import { delimiter, join } from 'node:path';
 import { printable } from '../../../core/words.ts';
 import { Failure, withFileErrors } from '../../failure.ts';
-import { NeedsLook } from '../needs-look.ts';
+import { NeedsReview } from '../needs-review.ts';
 import { writeFile } from './files.ts';
 import { isolationsToTry, NO_ISOLATION } from './isolation.ts';
 import { Sandbox } from './sandbox.ts';
 import type { Scratch } from './scratch.ts';
-import type { Tools } from './tools.ts';
-import type { Limits } from './watchdog.ts';
+import type { Toolchain } from './tools.ts';
+import type { ResourceLimits } from './watchdog.ts';
 
 interface Needs {
-  tools: Tools;
+  tools: Toolchain;
   /** The kit, the hand-ins and the teacher's other files that the command names. */
   secrets: string[];
   /** The names of more environment variables to pass on. */
@@ -28,7 +28,7 @@ interface Needs {
 const PASSED_ON = ['JAVA_HOME', 'DEVELOPER_DIR', 'SDKROOT'];
 
 const MiB = 1024 ** 2;
-const LIMITS: Limits = {
+const LIMITS: ResourceLimits = {
   cpuSeconds: 10,
   memoryBytes: 512 * MiB,
   hasHardMemoryLimit: false,
@@ -71,19 +71,19 @@ async function probe(sandbox: Sandbox, secrets: string[], visible: string[]): Pr
         readOnly: isolation.isComplete ? ['/', scratch.path, ...visible] : [],
         port: isolation.isComplete ? port : null,
       };
-      const { exitCode, printed, errors } = await sandbox.run({
+      const { exitCode, stdout, stderr } = await sandbox.run({
         argv: [process.execPath, '-e', PROBE],
         box: join(folder, 'box'),
         folder: '.',
         stdin: Buffer.from(JSON.stringify(attempts)),
         limits: LIMITS,
       });
-      if (exitCode !== 0 || !printed.startsWith('[')) return errors || 'the probe did not run';
-      const found: string[] = JSON.parse(printed);
+      if (exitCode !== 0 || !stdout.startsWith('[')) return stderr || 'the probe did not run';
+      const found: string[] = JSON.parse(stdout);
       return found.length > 0 ? `a program could ${found.join(', and ')}` : null;
     });
   } catch (error) {
-    return (error instanceof NeedsLook && error.details) || (error as Error).message;
+    return (error instanceof NeedsReview && error.details) || (error as Error).message;
   } finally {
     listener.close();
   }
@@ -130,8 +130,8 @@ export async function openSandbox(
     if (!reason) return sandbox;
     reasons.push(`  With ${isolation.name}: ${printable(reason.split('\n')[0] ?? '')}`);
   }
-  scratch.checkRoom();
-  if (scratch.shortages > 0)
+  scratch.checkFreeSpace();
+  if (scratch.lowDiskCount > 0)
     throw new Failure('The temporary disk is full, so nothing was marked. Make room, or set TMPDIR.');
   throw refusal(reasons);
 }

@@ -16,7 +16,7 @@ export interface Mount {
 }
 
 /** What a hand-in may read, and what it must not even though it lies inside that. */
-export interface View {
+export interface Visibility {
   visible: string[];
   hidden: string[];
 }
@@ -25,7 +25,7 @@ const DEVICES = ['null', 'zero', 'random', 'urandom'].map((name) => `/dev/${name
 const STREAMS = { fd: '', stdin: '/0', stdout: '/1', stderr: '/2' };
 
 /** From the outermost in, and without those that would change nothing. */
-function layersOf({ visible, hidden }: View): { path: string; isVisible: boolean }[] {
+function layersOf({ visible, hidden }: Visibility): { path: string; isVisible: boolean }[] {
   const wanted = [
     ...visible.map((path) => ({ path, isVisible: true })),
     ...hidden.map((path) => ({ path, isVisible: false })),
@@ -39,7 +39,7 @@ function layersOf({ visible, hidden }: View): { path: string; isVisible: boolean
 }
 
 /** Makes the empty root in `folder`, and gives the mounts that fill it, in order. The first is the root itself. */
-export function makeRoot(folder: string, view: View): Mount[] {
+export function makeRoot(folder: string, view: Visibility): Mount[] {
   const wanted = layersOf(view);
   // Each mount takes time, so a link such as /bin, which leads into /usr, stays a link.
   const isInAnother = (path: string): boolean =>

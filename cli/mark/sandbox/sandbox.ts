@@ -5,15 +5,15 @@ import { closeSync, lchownSync, mkdirSync, openSync, statSync } from 'node:fs';
 import { constants } from 'node:os';
 import { delimiter, join } from 'node:path';
 import { decodeText } from '../../../core/text/decode.ts';
-import { MachineOverloaded } from '../needs-look.ts';
+import { MachineOverloaded } from '../needs-review.ts';
 import { holdsMoreThan, readPart, walk, wasRead, writeFile } from './files.ts';
 import { boxAsSeen, type Isolation } from './isolation.ts';
 import { BOX, BOX_TEMP } from './root.ts';
 import type { Scratch } from './scratch.ts';
 import { strayProcesses } from './usage.ts';
-import { type Limits, type Stop, Watchdog } from './watchdog.ts';
+import { type ResourceLimits, type StopReason, Watchdog } from './watchdog.ts';
 
-export interface Command {
+export interface SandboxCommand {
   argv: string[];
   /** The only folder that the command can write in. Its streams are kept in files beside it, such as `BOX.stdout`. */
   box: string;
@@ -23,22 +23,22 @@ export interface Command {
   env?: Record<string, string>;
   /** Bytes are there from the start. Lines are typed one at a time, each when the program waits, as a person does. */
   stdin: Uint8Array | string[];
-  limits: Limits;
+  limits: ResourceLimits;
 }
 
-export interface Ending {
+export interface ProcessResult {
   exitCode: number;
   signal: string | null;
-  stop: Stop | null;
+  stopReason: StopReason | null;
   /** False only if it is known not to have. */
-  hasReadInput: boolean;
+  hasReadStdin: boolean;
   /** It was still waiting for more after the last line was typed. */
-  hasUsedAllLines: boolean;
+  hasRunOutOfInput: boolean;
   /** A file with all that it printed. */
   stdoutPath: string;
   /** The start and the end of what it printed, with the box at `BOX`. */
-  printed: string;
-  errors: string;
+  stdout: string;
+  stderr: string;
 }
 
 const MAX_KEPT_BYTES = 16 * 1024;
@@ -66,7 +66,7 @@ function kill(pid: number): void {
  * The first process in the sandbox. It reports on descriptor 3 that the sandbox is up, and sets the kernel's limits. It
  * stays as the program's parent, because the first process of a namespace ignores signals, and so could not abort.
  */
-function startScript({ cpuSeconds, fileBytes, memoryBytes, hasHardMemoryLimit }: Limits): string {
+function startScript({ cpuSeconds, fileBytes, memoryBytes, hasHardMemoryLimit }: ResourceLimits): string {
   const limits = ['-c 0', '-n 512', `-f ${fileBytes / 512}`, `-t ${cpuSeconds + 1}`, `-S -t ${cpuSeconds}`];
   if (hasHardMemoryLimit) limits.push(`-d ${memoryBytes / 1024}`);
   return `cd "$0" && echo >&3 || exit; exec 3>&-; ${limits.map((each) => `ulimit ${each} 2>/dev/null; `).join('')}"$@"; exit`;
@@ -94,44 +94,44 @@ export class Sandbox {
     private readonly env: Record<string, string>,
   ) {}
 
-  async run(command: Command): Promise<Ending> {
+  async run(command: SandboxCommand): Promise<ProcessResult> {
     const { box, stdin, limits } = command;
     const child = this.#start(command);
     const watched = await this.#watch(child, command);
-    this.scratch.checkRoom();
+    this.scratch.checkFreeSpace();
 
-    const [printed = '', errors = ''] = ['stdout', 'stderr'].map((name) =>
+    const [stdout = '', stderr = ''] = ['stdout', 'stderr'].map((name) =>
       readEnds(`${box}.${name}`).replaceAll(box, BOX),
     );
-    if (!watched.hasStarted) throw new MachineOverloaded('The sandbox could not be started for it.', errors);
+    if (!watched.hasStarted) throw new MachineOverloaded('The sandbox could not be started for it.', stderr);
     const exitCode = child.exitCode ?? 128 + constants.signals[child.signalCode ?? 'SIGKILL'];
     const signal = signalOf(exitCode);
     const hasFilledScreen = ['stdout', 'stderr'].some((name) => statSync(`${box}.${name}`).size >= limits.fileBytes);
-    let { stop } = watched;
-    if (signal === 'SIGXFSZ' || hasFilledScreen || holdsMoreThan(box, limits.disk)) stop = 'output';
-    else if (signal === 'SIGXCPU') stop = 'cpu';
+    let { stopReason } = watched;
+    if (signal === 'SIGXFSZ' || hasFilledScreen || holdsMoreThan(box, limits.disk)) stopReason = 'output';
+    else if (signal === 'SIGXCPU') stopReason = 'cpu';
     return {
       exitCode,
       signal,
-      stop,
-      hasReadInput: Array.isArray(stdin) || wasRead(statSync(`${box}.stdin`)),
-      hasUsedAllLines: watched.hasUsedAllLines,
+      stopReason,
+      hasReadStdin: Array.isArray(stdin) || wasRead(statSync(`${box}.stdin`)),
+      hasRunOutOfInput: watched.hasRunOutOfInput,
       stdoutPath: `${box}.stdout`,
-      printed,
-      errors,
+      stdout,
+      stderr,
     };
   }
 
-  #start({ argv, box, folder, env = {}, stdin, limits }: Command): ChildProcess {
+  #start({ argv, box, folder, env = {}, stdin, limits }: SandboxCommand): ChildProcess {
     const { isolation } = this;
     for (const path of [BOX_TEMP, folder]) mkdirSync(join(box, path), { recursive: true });
     // Files, unlike pipes, come under the limit on size, and nothing that outlives the program can keep us waiting.
-    const [input = '', output = '', errors = ''] = ['stdin', 'stdout', 'stderr'].map((name) => `${box}.${name}`);
+    const [input = '', output = '', stderr = ''] = ['stdin', 'stdout', 'stderr'].map((name) => `${box}.${name}`);
     writeFile(input, Array.isArray(stdin) ? '' : stdin);
-    const descriptors = [openSync(input, 'r'), openSync(output, 'w'), openSync(errors, 'w')] as const;
+    const descriptors = [openSync(input, 'r'), openSync(output, 'w'), openSync(stderr, 'w')] as const;
     try {
       if (isolation.user !== null) {
-        const owned = [box, input, output, errors, ...[...walk(box)].map(([path]) => join(box, path))];
+        const owned = [box, input, output, stderr, ...[...walk(box)].map(([path]) => join(box, path))];
         for (const path of owned) lchownSync(path, isolation.user, isolation.user);
       }
       const seen = boxAsSeen(isolation, box);
@@ -156,13 +156,13 @@ export class Sandbox {
 
   async #watch(
     child: ChildProcess,
-    { box, stdin, limits }: Command,
-  ): Promise<{ hasStarted: boolean; stop: Stop | null; hasUsedAllLines: boolean }> {
+    { box, stdin, limits }: SandboxCommand,
+  ): Promise<{ hasStarted: boolean; stopReason: StopReason | null; hasRunOutOfInput: boolean }> {
     const closed = once(child, 'close');
     const group = child.pid;
     // It could not be started, and `closed` rejects with the reason.
     if (group === undefined) throw await closed;
-    const state = { hasStarted: false, stop: null as Stop | null, hasUsedAllLines: false };
+    const state = { hasStarted: false, stopReason: null as StopReason | null, hasRunOutOfInput: false };
     child.stdio[3]?.on('data', () => {
       state.hasStarted = true;
     });
@@ -178,15 +178,15 @@ export class Sandbox {
     };
     const typeNextLine = (): void => {
       watchdog.idleLooks = 0;
-      state.hasUsedAllLines = lines.length === 0;
-      if (state.hasUsedAllLines) child.stdin?.end();
+      state.hasRunOutOfInput = lines.length === 0;
+      if (state.hasRunOutOfInput) child.stdin?.end();
       else child.stdin?.write(`${lines.shift()}\n`);
     };
     const look = (): void => {
-      const stop = watchdog.look();
-      this.scratch.checkRoom();
-      if (stop) {
-        state.stop ??= stop;
+      const stopReason = watchdog.look();
+      this.scratch.checkFreeSpace();
+      if (stopReason) {
+        state.stopReason ??= stopReason;
         for (const pid of watchdog.pids) kill(pid);
         end();
       } else if (child.stdin?.writable && state.hasStarted && watchdog.idleLooks >= IDLE_LOOKS_BEFORE_TYPING)

@@ -23,7 +23,7 @@ function remove(folder: string): void {
 export class Scratch {
   readonly path = realpathSync(mkdtempSync(join(tmpdir(), 'game-suite-mark-')));
   /** How often the disk has been found nearly full. A failure is no evidence if this grew meanwhile. */
-  shortages = 0;
+  lowDiskCount = 0;
   #folders = 0;
 
   constructor() {
@@ -47,8 +47,8 @@ export class Scratch {
     }
   }
 
-  checkRoom(): void {
+  checkFreeSpace(): void {
     const { bavail, bsize, files, ffree } = statfsSync(this.path);
-    if (bavail * bsize < MIN_FREE_BYTES || (files > 0 && ffree < MIN_FREE_FILES)) this.shortages++;
+    if (bavail * bsize < MIN_FREE_BYTES || (files > 0 && ffree < MIN_FREE_FILES)) this.lowDiskCount++;
   }
 }

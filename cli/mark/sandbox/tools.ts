@@ -4,7 +4,7 @@ import { accessSync, constants, existsSync, readdirSync, realpathSync, statSync 
 import { homedir } from 'node:os';
 import { basename, delimiter, dirname, isAbsolute, join } from 'node:path';
 
-export interface Tools {
+export interface Toolchain {
   /** The files and folders that a hand-in may read. */
   visible: string[];
   /** A hand-in's `PATH`. */
@@ -52,8 +52,8 @@ function locate(name: string): string | null {
   const found = findOnPath(name);
   const [command, ...args] = LOCATORS[name] ?? [];
   if (!found || !command) return found;
-  const printed = spawnSync(command, args, { encoding: 'utf8' }).stdout?.trim() ?? '';
-  return isAbsolute(printed) && isProgram(printed) ? printed : found;
+  const stdout = spawnSync(command, args, { encoding: 'utf8' }).stdout?.trim() ?? '';
+  return isAbsolute(stdout) && isProgram(stdout) ? stdout : found;
 }
 
 function installationOf(program: string): string[] {
@@ -66,7 +66,7 @@ function installationOf(program: string): string[] {
 }
 
 /** `names` that are not installed are passed over. `allowed` is what else the teacher lets hand-ins read. */
-export function findTools(names: string[], allowed: string[]): Tools {
+export function findTools(names: string[], allowed: string[]): Toolchain {
   const programs = [...new Set(names)].flatMap((name) => {
     const path = locate(name);
     return path ? [{ path, isBehindLauncher: path !== findOnPath(name) }] : [];

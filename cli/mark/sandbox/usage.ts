@@ -2,7 +2,7 @@
 import { existsSync, readdirSync, readFileSync, readlinkSync, statSync } from 'node:fs';
 import { isWithin } from './tools.ts';
 
-export interface Usage {
+export interface ResourceUsage {
   pids: number[];
   cpuSeconds: number;
   memoryBytes: number;
@@ -27,9 +27,9 @@ const readProc = (path: string): string => unlessEnded(() => readFileSync(`/proc
 const fieldsOf = (stat: string): string[] => stat.slice(stat.lastIndexOf(')') + 2).split(' ');
 
 /** It stops counting soon after `maxProcesses`. Null on a system that does not say. */
-export function usageOf(root: number, maxProcesses: number): Usage | null {
+export function usageOf(root: number, maxProcesses: number): ResourceUsage | null {
   if (!CAN_LIST_CHILDREN) return null;
-  const usage: Usage = { pids: [root], cpuSeconds: 0, memoryBytes: 0, isIdle: true };
+  const usage: ResourceUsage = { pids: [root], cpuSeconds: 0, memoryBytes: 0, isIdle: true };
   for (const pid of usage.pids) {
     if (usage.pids.length > maxProcesses) break;
     // The user and system time of the process, and of its children that have ended.

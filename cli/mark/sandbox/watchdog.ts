@@ -2,7 +2,7 @@
 import { type DiskUse, holdsMoreThan } from './files.ts';
 import { usageOf } from './usage.ts';
 
-export interface Limits {
+export interface ResourceLimits {
   cpuSeconds: number;
   memoryBytes: number;
   /** Whether the kernel enforces `memoryBytes` too. Some runtimes reserve far more than they use, and would not start. */
@@ -14,13 +14,13 @@ export interface Limits {
 }
 
 /** Why a program was stopped. `clock` means that it was ready to run, but the machine gave it too little time. */
-export type Stop = 'cpu' | 'memory' | 'processes' | 'output' | 'waiting' | 'clock';
+export type StopReason = 'cpu' | 'memory' | 'processes' | 'output' | 'waiting' | 'clock';
 
 const MAX_PROCESSES = 64;
 const DISK_CHECK_MS = 50;
 
-const maxWaitingSeconds = ({ cpuSeconds }: Limits): number => 2 * cpuSeconds + 3;
-const maxClockSeconds = ({ cpuSeconds }: Limits): number => 10 * cpuSeconds + 30;
+const maxWaitingSeconds = ({ cpuSeconds }: ResourceLimits): number => 2 * cpuSeconds + 3;
+const maxClockSeconds = ({ cpuSeconds }: ResourceLimits): number => 10 * cpuSeconds + 30;
 
 export class Watchdog {
   /** How many looks in a row have found the program idle. On a system that does not say, every look counts. */
@@ -35,10 +35,10 @@ export class Watchdog {
   constructor(
     private readonly pid: number,
     private readonly box: string,
-    private readonly limits: Limits,
+    private readonly limits: ResourceLimits,
   ) {}
 
-  look(): Stop | null {
+  look(): StopReason | null {
     const { limits } = this;
     const now = performance.now();
     const usage = usageOf(this.pid, MAX_PROCESSES);

@@ -4,7 +4,7 @@ import { quoted } from '../words.ts';
 import { describeLookalike } from './lookalikes.ts';
 import type { ResultsLine } from './results-file.ts';
 
-export class Wording {
+export class FormatChecker {
   /** For each result, the first other way in which it was written. */
   readonly #variants = new Map<Verdict, string>();
   #firstStray: ResultsLine | null = null;

@@ -5,18 +5,18 @@
  */
 import { RESULTS_NAME } from '../../core/files/results-names.ts';
 import { quoted } from '../../core/words.ts';
-import { COPY } from './build.ts';
+import { HAND_IN_PATH } from './build.ts';
 import { missingName } from './file-names.ts';
-import { countAnswers, type Run, type Way } from './run.ts';
+import { countResults, type InputMethod, type TestRun } from './run.ts';
 import { BOX } from './sandbox/root.ts';
 import { hasRightWinners } from './verdict.ts';
 
 export interface Trial {
-  way: Way;
-  run: Run;
+  way: InputMethod;
+  run: TestRun;
 }
 
-export interface Input {
+export interface InputDescription {
   way: 'fixed-name' | 'argument' | 'asked-name' | 'standard-input';
   description: string;
 }
@@ -45,19 +45,20 @@ const MAX_LEARNT_NAMES = 3;
 /** Each run that has to be stopped for its time takes seconds. */
 const MAX_SLOW_RUNS = 3;
 
-const typed = (lines: string[]): Partial<Way> => ({ keyboard: { kind: 'typed', lines } });
-const boards = (before: string, after: string): Pick<Way, 'keyboard'> => ({
-  keyboard: { kind: 'boards', before, after },
+const typed = (lines: string[]): Partial<InputMethod> => ({ stdin: { kind: 'typed', lines } });
+const boards = (before: string, after: string): Pick<InputMethod, 'stdin'> => ({
+  stdin: { kind: 'boards', before, after },
 });
 
-const hasReadFile = (run: Run): boolean => run.namesRead.length > 0;
-const endsWell = (run: Run): boolean => run.exitCode === 0 && !run.stop && run.place.kind === 'results-file';
-const isComplete = ({ comparison, test }: Run): boolean => comparison.count === test.file.boards.length;
+const hasReadFile = (run: TestRun): boolean => run.namesRead.length > 0;
+const endsWell = (run: TestRun): boolean =>
+  run.exitCode === 0 && !run.stopReason && run.location.kind === 'results-file';
+const isComplete = ({ comparison, test }: TestRun): boolean => comparison.count === test.file.boards.length;
 
 /** Signs of how far a program has got, the weightiest first. */
 function progressOf({ way, run }: Trial): number[] {
   // A program that takes typed words for boards gives results too.
-  const hasResults = countAnswers(run.comparison) > 0 && (way.keyboard.kind === 'boards' || hasReadFile(run));
+  const hasResults = countResults(run.comparison) > 0 && (way.stdin.kind === 'boards' || hasReadFile(run));
   const signs = [
     hasRightWinners(run),
     hasResults,
@@ -69,8 +70,8 @@ function progressOf({ way, run }: Trial): number[] {
     ...signs.map(Number),
     hasResults ? -run.comparison.wrongBoards : 0,
     Number(run.hasResultsFile && hasReadFile(run)),
-    Number(hasReadFile(run) && run.hasUsedAllLines),
-    Number(run.hasReadInput),
+    Number(hasReadFile(run) && run.hasRunOutOfInput),
+    Number(run.hasReadStdin),
   ];
 }
 
@@ -86,7 +87,10 @@ function isFurther(a: Trial, b: Trial): boolean {
 /** No other way could do better. What is still wrong is the program's own doing. */
 function isSettled({ run }: Trial): boolean {
   const isUndisturbed =
-    hasReadFile(run) && !run.hasReadInput && run.place.kind !== 'other-file' && !missingName(run.errors + run.printed);
+    hasReadFile(run) &&
+    !run.hasReadStdin &&
+    run.location.kind !== 'other-file' &&
+    !missingName(run.stderr + run.stdout);
   return isUndisturbed || (endsWell(run) && (hasRightWinners(run) || (hasReadFile(run) && isComplete(run))));
 }
 
@@ -95,14 +99,14 @@ class Search {
   #slowRuns = 0;
 
   constructor(
-    private readonly run: (way: Way) => Promise<Run>,
+    private readonly run: (way: InputMethod) => Promise<TestRun>,
     public best: Trial,
   ) {
     this.#record(best);
   }
 
   /** Tries each change to the best way so far, until `isEnough` holds of the best. */
-  async vary(changes: Partial<Way>[], isEnough: (best: Trial) => boolean = () => false): Promise<void> {
+  async vary(changes: Partial<InputMethod>[], isEnough: (best: Trial) => boolean = () => false): Promise<void> {
     const base = this.best.way;
     for (const change of changes) {
       if (isEnough(this.best)) return;
@@ -112,33 +116,34 @@ class Search {
   }
 
   /** Null if the way has been tried, or the search is over. */
-  async attempt(way: Way): Promise<Trial | null> {
+  async attempt(way: InputMethod): Promise<Trial | null> {
     if (isSettled(this.best) || this.#slowRuns >= MAX_SLOW_RUNS || this.#tried.has(JSON.stringify(way))) return null;
     return this.#record({ way, run: await this.run(way) });
   }
 
   #record(trial: Trial): Trial {
-    const { stop, hasReadInput } = trial.run;
+    const { stopReason, hasReadStdin } = trial.run;
     this.#tried.add(JSON.stringify(trial.way));
     // A program that waits without touching the keyboard would wait in every other way too.
-    if (stop === 'clock' || (stop === 'waiting' && !hasReadInput)) this.#slowRuns = MAX_SLOW_RUNS;
-    else if (stop === 'cpu' || stop === 'waiting') this.#slowRuns++;
+    if (stopReason === 'clock' || (stopReason === 'waiting' && !hasReadStdin)) this.#slowRuns = MAX_SLOW_RUNS;
+    else if (stopReason === 'cpu' || stopReason === 'waiting') this.#slowRuns++;
     return trial;
   }
 }
 
 async function varyKeyboard(search: Search): Promise<void> {
-  if (!search.best.run.hasReadInput) return;
-  const isAnswered = ({ way, run }: Trial): boolean => way.keyboard.kind === 'typed' && hasReadFile(run);
+  if (!search.best.run.hasReadStdin) return;
+  const isAnswered = ({ way, run }: Trial): boolean => way.stdin.kind === 'typed' && hasReadFile(run);
   const takesBoards = ({ run }: Trial): boolean => hasRightWinners(run) && !hasReadFile(run);
   await search.vary(
     OPENINGS.map((opening) => typed([...opening, ...USUAL_CLOSING])),
-    (best) => takesBoards(best) || (isAnswered(best) && isComplete(best.run) && best.run.place.kind !== 'other-file'),
+    (best) =>
+      takesBoards(best) || (isAnswered(best) && isComplete(best.run) && best.run.location.kind !== 'other-file'),
   );
   const { way, run } = search.best;
   if (!hasReadFile(run)) return search.vary([boards('\n', '\n\n'), boards('', '\n\n'), boards('1\n', '\n\n')]);
   // A program that has a name of its own for the file asks only what comes after it, or what comes before in a menu.
-  const lines = way.keyboard.kind === 'typed' ? way.keyboard.lines : [];
+  const lines = way.stdin.kind === 'typed' ? way.stdin.lines : [];
   const opening = lines.slice(
     0,
     lines.indexOf(GIVEN_NAME) + Number(run.namesRead.some((name) => GIVEN_NAMES.includes(name))),
@@ -150,14 +155,18 @@ async function varyKeyboard(search: Search): Promise<void> {
 async function learnNames(search: Search): Promise<void> {
   let trial: Trial | null = search.best;
   for (let learnt = 0; trial && learnt < MAX_LEARNT_NAMES; learnt++) {
-    const name = missingName(`${trial.run.errors}\n${trial.run.printed}`);
+    const name = missingName(`${trial.run.stderr}\n${trial.run.stdout}`);
     trial = name ? await search.attempt({ ...trial.way, names: [...new Set([...trial.way.names, name])] }) : null;
     if (trial && !isFurther(search.best, trial)) search.best = trial;
   }
 }
 
-export async function findWay(run: (way: Way) => Promise<Run>, likely: string[], guessed: string[]): Promise<Trial> {
-  const way: Way = { names: [...likely, ...GIVEN_NAMES], args: [GIVEN_NAME], ...boards('', '') };
+export async function findInputMethod(
+  run: (way: InputMethod) => Promise<TestRun>,
+  likely: string[],
+  guessed: string[],
+): Promise<Trial> {
+  const way: InputMethod = { names: [...likely, ...GIVEN_NAMES], args: [GIVEN_NAME], ...boards('', '') };
   const search = new Search(run, { way, run: await run(way) });
   // A change of one kind can open the way for another, as when a program asks for a name only if it has no argument.
   for (let round = 0; round < 2; round++) {
@@ -170,17 +179,17 @@ export async function findWay(run: (way: Way) => Promise<Run>, likely: string[],
   return search.best;
 }
 
-export function describeInput({ way, run }: Trial): Input {
+export function describeInput({ way, run }: Trial): InputDescription {
   const [name] = run.namesRead;
-  const isTyped = way.keyboard.kind === 'typed';
+  const isTyped = way.stdin.kind === 'typed';
   if (name && !GIVEN_NAMES.includes(name))
     return {
       way: 'fixed-name',
-      description: `the file ${quoted(name.replace(`${BOX}/${COPY}/`, '').replace(/^\.\//, ''), 60)}`,
+      description: `the file ${quoted(name.replace(`${BOX}/${HAND_IN_PATH}/`, '').replace(/^\.\//, ''), 60)}`,
     };
   if (name && !isTyped) return { way: 'argument', description: 'a file named by its argument' };
   if (isTyped) return { way: 'asked-name', description: 'a file that it asks for' };
-  return run.hasReadInput
+  return run.hasReadStdin
     ? { way: 'standard-input', description: 'standard input' }
     : { way: 'fixed-name', description: 'a file' };
 }

@@ -1,5 +1,5 @@
 /** A low mark says that a program is wrong. Where the cause may lie with the marker, this is thrown in its place. */
-export class NeedsLook extends Error {
+export class NeedsReview extends Error {
   constructor(
     message: string,
     /** What the compiler or the program said. */
@@ -10,4 +10,4 @@ export class NeedsLook extends Error {
 }
 
 /** The machine ran short of something that hand-ins share, so the hand-in is worth marking again on its own. */
-export class MachineOverloaded extends NeedsLook {}
+export class MachineOverloaded extends NeedsReview {}
