@@ -52,10 +52,10 @@ async function arrive(site: string, matchId?: string): Promise<(string | number)
       sleep,
       withLock: (_name, work) => work(),
     });
-    session.sender.trouble.subscribe((trouble) => trouble && errors.add(session));
-    await Promise.all([session.sender.refresh(), matchId && session.sender.refresh(matchId)]);
+    session.sync.outage.subscribe((trouble) => trouble && errors.add(session));
+    await Promise.all([session.sync.refresh(), matchId && session.sync.refresh(matchId)]);
     // A throttled read is parked, and made again after a pause.
-    while (session.remote.wanted.size > 0) await sleep(10).then(() => session.sender.send());
+    while (session.remote.stale.size > 0) await sleep(10).then(() => session.sync.run());
     assertValid(
       session.replica.key.value !== null && (!matchId || session.match(matchId) !== null),
       'a visit did not arrive',

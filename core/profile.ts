@@ -1,3 +1,4 @@
+/** A profile is a table of scores: a row for each player, with their wins, losses, ties and games. */
 import { MAX_COUNT, MAX_PROFILE_ROWS } from './limits.ts';
 import { computerName, type Level } from './solver/types.ts';
 
@@ -9,16 +10,16 @@ export interface ProfileRow {
   total: number;
 }
 
-/** The two players, then any further rows that a file had. */
+/** The first two rows are the two players. Further rows belong to the computer's levels, or came from a file. */
 export type Profile = [ProfileRow, ProfileRow, ...ProfileRow[]];
 
-/** Which of a profile's first two rows a player has. */
+/** One of a match's two players, as the index of their row in a profile. A player keeps their seat when sides swap. */
 export type Seat = 0 | 1;
 export const SEATS: readonly [Seat, Seat] = [0, 1];
 
 export type Winner = Seat | 'tie';
 
-/** How some games ended. */
+/** A count of finished games, by how they ended. */
 export type Results = [winsOfSeat0: number, winsOfSeat1: number, ties: number];
 export const NO_GAMES: Results = [0, 0, 0];
 
@@ -49,12 +50,12 @@ export function gamesIn(results: Results): number {
   return results[0] + results[1] + results[2];
 }
 
-/** `results` with one more game in it. */
+/** Adds one game to the given results, or to none. */
 export function oneGame(winner: Winner, [one, two, ties]: Results = NO_GAMES): Results {
   return [one + Number(winner === 0), two + Number(winner === 1), ties + Number(winner === 'tie')];
 }
 
-/** The profile with further games between its first two rows. */
+/** Adds games that the players on the first two rows played against each other. */
 export function recordGames(profile: Profile, results: Results): Profile {
   const plus = (count: number, more: number): number => Math.max(0, Math.min(count + more, MAX_COUNT));
   return mapPlayers(profile, ({ name, wins, losses, ties, total }, seat) => ({
@@ -66,14 +67,17 @@ export function recordGames(profile: Profile, results: Results): Profile {
   }));
 }
 
-/** The two rows of a stored profile that a game is counted on. Each level of the computer has a further row. */
+/**
+ * The two rows that a game is counted on: the two players' rows, or the first player's and that of the computer's
+ * level.
+ */
 export function playingRows([one, two, ...rest]: Profile, computer?: Level | null): Profile {
   if (!computer) return [one, two];
   const name = computerName(computer);
   return [one, rest.find((row) => row.name === name) ?? emptyRow(name)];
 }
 
-/** A stored profile with further games in it. The second player is never charged with the computer's games. */
+/** Adds games to a saved profile. Games against the computer leave the second player's row untouched. */
 export function addGames(profile: Profile, results: Results, computer?: Level | null): Profile {
   if (!computer) return recordGames(profile, results);
   const [person, opponent] = recordGames(playingRows(profile, computer), results);

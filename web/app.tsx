@@ -6,7 +6,7 @@ import { type Route, route } from './lib/router.ts';
 import { dialogRequest } from './state/dialog.ts';
 import { ConnectionNote, Notices } from './ui/connection.tsx';
 import { lazy } from './ui/lazy.tsx';
-import { Problem } from './ui/page.tsx';
+import { ProblemPage } from './ui/page.tsx';
 import { Toasts } from './ui/toasts.tsx';
 
 const MatchPage = lazy(async () => (await import('./match/match-page.tsx')).MatchPage, { isNext: true });
@@ -47,7 +47,7 @@ function pageFor({ page, id, query }: Route): JSX.Element {
     case 'recover':
       return <RecoverPage key={id} visitorKey={id} />;
     default:
-      return <Problem title="No such page">This link leads nowhere.</Problem>;
+      return <ProblemPage title="No such page">This link leads nowhere.</ProblemPage>;
   }
 }
 

@@ -1,6 +1,6 @@
 import { render } from 'preact';
 import { App } from './app.tsx';
-import { startSession } from './state/browser.ts';
+import { startSession } from './state/start.ts';
 import { keepSiteOnDevice } from './updates.ts';
 
 const root = document.getElementById('app');

@@ -1,7 +1,7 @@
 /** Which items a backup has, and how they are counted for people. */
 import { unmarshall } from '@aws-sdk/util-dynamodb';
 import { counted } from '../../core/words.ts';
-import { kindOfItem } from '../../functions/store/copies.ts';
+import { kindOfItem } from '../../functions/store/backup.ts';
 import type { StoredItem } from './file.ts';
 
 /** DynamoDB keeps serving an item for days after it has expired. */

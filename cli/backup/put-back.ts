@@ -2,7 +2,7 @@
 import type { PutItemCommandInput } from '@aws-sdk/client-dynamodb';
 import { unmarshall } from '@aws-sdk/util-dynamodb';
 import { isNamed } from '../../functions/aws/runtime.ts';
-import { isNewerCopy } from '../../functions/store/copies.ts';
+import { isNewerCopy } from '../../functions/store/backup.ts';
 import type { StoredItem } from './file.ts';
 import type { GamesTable } from './table.ts';
 

@@ -8,7 +8,7 @@ import { type Kind, type Move, opponent, type Side, sideName } from '../rules/ty
 import type { Level } from '../solver/types.ts';
 import { type MatchState, matchResult, matchTurn, type Opening, undoPoint, winningSeat } from './match.ts';
 
-/** `side` is that of the first seat. What is left out stays as it was. */
+/** The first seat's side and the computer's level. A field that is left out keeps its value. */
 export interface Setup {
   side?: Side | undefined;
   computer?: Level | undefined;
@@ -26,23 +26,30 @@ export type Action =
   | { type: 'resign' }
   | { type: 'rematch'; kind?: Kind | undefined };
 
-/** When an action was meant: in this round, and after `ply` moves. What is left out does not matter to it. */
-export interface Moment {
+/**
+ * The state that a match must still be in for a delayed action to apply: the same `round`, and the same number of moves
+ * made (`ply`). A field that is left out is not checked.
+ */
+export interface Precondition {
   round?: number | undefined;
   ply?: number | undefined;
 }
 
-/** A move is meant for one position, and a resignation or a rematch for one game. A name holds at any time. */
-export function momentOf({ round, game }: MatchState, { type }: Action): Moment {
+/**
+ * A move or an undo needs the position that the player saw. A choice of name or profile is valid at any time. Any other
+ * action, such as resigning, needs only the same game.
+ */
+export function preconditionOf({ round, game }: MatchState, { type }: Action): Precondition {
   if (type === 'name' || type === 'profile') return {};
   return type === 'move' || type === 'undo' ? { round, ply: game.moves.length } : { round };
 }
 
-export function isAt(match: MatchState, { round = match.round, ply = match.game.moves.length }: Moment): boolean {
+export function meetsPrecondition(match: MatchState, precondition: Precondition): boolean {
+  const { round = match.round, ply = match.game.moves.length } = precondition;
   return round === match.round && ply === match.game.moves.length;
 }
 
-/** The match after an action. `by` is the acting player's seat, which matters only online. Throws a `Refusal`. */
+/** Returns the match after an action, or throws a `Refusal`. `by` is the acting player's seat in an online match. */
 export function act(match: MatchState, action: Action, by: Seat = 0): MatchState {
   if (match.online) return actOnline(match, action, by);
   switch (action.type) {
@@ -90,7 +97,10 @@ function refuseIfOver(match: MatchState): void {
   if (matchResult(match)) throw new Refusal('illegal', 'The game is over.');
 }
 
-/** Adds the game to the match's score if it has just ended. No move follows the end, so that happens once. */
+/**
+ * Adds the game to the match's score if it has just ended. Moves and resigning are refused after the end, so no game is
+ * added twice.
+ */
 function withResultRecorded(match: MatchState): MatchState {
   const winner = winningSeat(match);
   return winner === null ? match : { ...match, profile: recordGames(match.profile, oneGame(winner)) };
@@ -117,7 +127,8 @@ function open(match: MatchState, { game, notice = null, turnIsOpen = false }: Op
 
 function nextGame(match: MatchState, first?: Side): MatchState {
   const { kind, board, next } = match.game.start;
-  return open(match, { game: newGame(startPosition(kind, first ?? (board === EMPTY_BOARD ? next : undefined))) });
+  const previousStarter = board === EMPTY_BOARD ? next : undefined;
+  return open(match, { game: newGame(startPosition(kind, first ?? previousStarter)) });
 }
 
 export function withSetup(match: MatchState, { side = match.sides[0], computer }: Setup): MatchState {
@@ -131,7 +142,11 @@ function chooseTurn(match: MatchState, side: Side): MatchState {
   return { ...match, round: match.round + 1, game: newGame({ ...match.game.start, next: side }) };
 }
 
-/** A profile gets only the games that end from now on. One that is saved from the match has the others already. */
+/**
+ * Chooses the saved profile that further games are added to. Games that were played with no profile are marked as
+ * `earlier`, so that the chosen profile does not get them: a profile that was saved from this match's score has them
+ * already.
+ */
 function withProfile(match: MatchState, profileUid: string | null): MatchState {
   if (profileUid === match.profileUid) return match;
   const tallies = match.tallies.map((tally) => (tally.profileUid ? tally : { ...tally, earlier: tally.results }));

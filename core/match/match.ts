@@ -1,46 +1,54 @@
+/** The state of a match, and what can be worked out from it. */
 import { emptyProfile, otherSeat, type Profile, type Seat, type Winner } from '../profile.ts';
 import { type Game, positionOf } from '../rules/game.ts';
 import { RULES, resultOf } from '../rules/position.ts';
 import type { Kind, Result, Side } from '../rules/types.ts';
 import { computerName, type Level } from '../solver/types.ts';
-import type { Tally } from './tally.ts';
+import type { DeviceTally } from './tally.ts';
 
-/** The parts of a match at one screen that two devices can change without undoing each other. */
-export const PARTS = ['board', 'profile', 'name0', 'name1'] as const;
-export type Part = (typeof PARTS)[number];
+/**
+ * The last-write-wins registers of a match: the groups of fields that `merge.ts` takes, each as a whole, from the copy
+ * that changed them last. `profile` stands for `profileUid`, and `name0` and `name1` for the players' names.
+ */
+export const REGISTERS = ['board', 'profile', 'name0', 'name1'] as const;
+export type Register = (typeof REGISTERS)[number];
 
+/** What only a match with a friend by link has. */
 export interface Online {
+  /** The seat that has resigned the current game, if one has. */
   resigned: Seat | null;
-  /** Who has asked for a rematch. */
+  /** The seat that has offered a rematch, if one has. */
   rematch: Seat | null;
 }
 
-/** A run of games of one kind, with its running profile. It holds only the current game, so it does not grow. */
+/** A match is a series of games with a running score. It holds the moves of the current game only. */
 export interface MatchState {
-  /** Goes up whenever the board is set up anew. */
+  /** Goes up by one whenever a game is started, restarted or loaded. */
   round: number;
   game: Game;
   /** The side that each seat plays. */
   sides: [Side, Side];
-  /** The match's own score. */
+  /** The players' names and the match's own score, in the rows of a profile. This is not a saved profile. */
   profile: Profile;
-  /** The stored profile that the match is played under. */
+  /** The saved profile that the match's games are added to, if there is one. */
   profileUid: string | null;
-  /** Which of the games in the score each device has finished. */
-  tallies: Tally[];
-  /** When each part was last changed, in milliseconds since 1970. */
-  changedAt: Record<Part, number>;
-  /** The level of the computer, which has the second seat. */
+  /** How many games each device has finished in its own copy of the match. See `tally.ts`. */
+  tallies: DeviceTally[];
+  /** When each register was last written, in milliseconds since 1970. */
+  changedAt: Record<Register, number>;
+  /** The computer's level, or null when two people play. The computer always has the second seat. */
   computer: Level | null;
+  /** Null for a match that is played at one screen. */
   online: Online | null;
-  /** The kind of game that a player has asked to switch to in a rematch. */
+  /** Set when the rematch on offer is for the other kind of game. */
   rematchKind: Kind | null;
-  /** What a loaded file needed explaining, and whether it left the turn in doubt. The first move clears both. */
+  /** A remark about the file that the game was loaded from. The first move clears it. */
   notice: string | null;
+  /** True if either side could be next on the loaded board, so the players may choose. The first move clears it. */
   turnIsOpen: boolean;
 }
 
-/** A game to play on, from a file or a save. */
+/** The game that a match opens with: an empty board, or a game loaded from a file or a save. */
 export interface Opening {
   game: Game;
   notice?: string | null;
@@ -67,7 +75,7 @@ export function newMatch({ game, notice = null, turnIsOpen = false }: Opening): 
   };
 }
 
-/** The names to show for the two seats. The computer goes by its level, whatever its row is named. */
+/** The names to show for the two seats. The computer is named after its level. */
 export function namesOf({ profile: [one, two], computer }: MatchState): [string, string] {
   return [one.name, computer ? computerName(computer) : two.name];
 }
@@ -76,13 +84,13 @@ export function seatOf({ sides }: MatchState, side: Side): Seat {
   return sides[0] === side ? 0 : 1;
 }
 
-/** The result on the board, or that of a resignation. */
+/** The result of the current game, whether it ended on the board or by resignation; null while it goes on. */
 export function matchResult({ game, online, sides }: MatchState): Result | null {
   const resigned = online?.resigned ?? null;
   return resigned === null ? resultOf(positionOf(game)) : sides[otherSeat(resigned)];
 }
 
-/** Null while the game goes on. */
+/** The seat that won the current game, or `tie`; null while the game goes on. */
 export function winningSeat(match: MatchState): Winner | null {
   const result = matchResult(match);
   return result === null || result === 'tie' ? result : seatOf(match, result);
@@ -93,16 +101,29 @@ export function matchTurn(match: MatchState): Side | null {
 }
 
 /** The board, the turn and the result, worked out from the moves. */
-export function standingOf(match: MatchState): { kind: Kind; board: string; turn: Side | null; result: Result | null } {
+export function gameStatusOf(match: MatchState): {
+  kind: Kind;
+  board: string;
+  turn: Side | null;
+  result: Result | null;
+} {
   const { kind, board } = positionOf(match.game);
   return { kind, board, turn: matchTurn(match), result: matchResult(match) };
+}
+
+/** A string that changes with each move, undo, resignation and new game, but not with a new name or a rematch offer. */
+export function positionKey({ round, game, online }: MatchState): string {
+  return JSON.stringify([round, game.moves.map(({ cell, digit }) => [cell, digit]), online?.resigned]);
 }
 
 export function isComputersTurn(match: MatchState): boolean {
   return match.computer !== null && matchTurn(match) === match.sides[COMPUTER_SEAT];
 }
 
-/** How many moves would be left after an undo, or null when there is nothing to undo. */
+/**
+ * How many moves would be left after an undo, or null when there is nothing to undo. An undo takes back the computer's
+ * reply together with the person's move.
+ */
 export function undoPoint(match: MatchState): number | null {
   if (match.online || matchResult(match)) return null;
   const takenBack = match.computer && !isComputersTurn(match) ? 2 : 1;

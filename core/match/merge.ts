@@ -1,51 +1,68 @@
 /**
- * Any device can play on in its own copy of a match at one screen, and sends that copy whole. Merging never fails, and
- * merging twice changes nothing: every finished game is kept, and each other part is taken from whoever changed it last.
+ * Merges two copies of a match that is played at one screen. Each device plays in its own copy, even offline, and sends
+ * the whole copy to the server. The match is a state-based CRDT: a merge never fails, and merging the same copy a second
+ * time changes nothing, so a device can resend its copy after a lost answer.
+ *
+ * - Finished games are kept in grow-only counters, the tallies of `tally.ts`. If a phone and a laptop each finish a
+ *   game while offline, the merged match has both games.
+ * - The board, the choice of profile and each player's name are last-write-wins registers. If the phone renames a
+ *   player while the laptop moves, both changes survive. If both devices move, the board with the later move survives.
  */
 import { gamesIn, oneGame, recordGames, SEATS, withName } from '../profile.ts';
 import { type Action, act } from './actions.ts';
-import { type MatchState, PARTS, type Part, winningSeat } from './match.ts';
-import { difference, latest, tallyIn, withTally } from './tally.ts';
+import { type MatchState, REGISTERS, type Register, winningSeat } from './match.ts';
+import { difference, findTally, latestResults, withTally } from './tally.ts';
 
-/** Notes when an action changed its part. That is after the change before it, whatever the clock says. */
-export function withChangeTime(match: MatchState, action: Action, now = 0): MatchState {
-  const part =
-    action.type === 'name' ? (`name${action.seat}` as const) : action.type === 'profile' ? 'profile' : 'board';
-  return { ...match, changedAt: { ...match.changedAt, [part]: Math.max(now, match.changedAt[part] + 1) } };
+function registerWrittenBy(action: Action): Register {
+  if (action.type === 'name') return `name${action.seat}`;
+  return action.type === 'profile' ? 'profile' : 'board';
 }
 
-/** Like `act`, for a device's own copy. A game that ends goes in the device's tally. */
+/**
+ * Stamps the register that `action` wrote with the time `now`. The stamp is always later than the register's previous
+ * stamp, so a device with a slow clock can still overwrite a change that it has seen.
+ */
+export function withChangeTime(match: MatchState, action: Action, now = 0): MatchState {
+  const register = registerWrittenBy(action);
+  const stamp = Math.max(now, match.changedAt[register] + 1);
+  return { ...match, changedAt: { ...match.changedAt, [register]: stamp } };
+}
+
+/** Applies an action to a device's own copy of a match. If the action ends a game, the device's tally counts the game. */
 export function actOnCopy(match: MatchState, action: Action, device: string, now: number): MatchState {
   const next = withChangeTime(act(match, action), action, now);
   const winner = action.type === 'move' ? winningSeat(next) : null;
   if (winner === null) return next;
-  const tally = tallyIn(next.tallies, { device, profileUid: next.profileUid, computer: next.computer });
+  const tally = findTally(next.tallies, { device, profileUid: next.profileUid, computer: next.computer });
   return { ...next, tallies: withTally(next.tallies, { ...tally, results: oneGame(winner, tally.results) }) };
 }
 
-/** Whether `copy` has anything that `stored` lacks. */
-export function isAhead(copy: MatchState, stored: MatchState | undefined): boolean {
+/** Whether `copy` has a change or a game that `base` lacks. */
+export function isAhead(copy: MatchState, base: MatchState | undefined): boolean {
   return (
-    !stored ||
-    PARTS.some((part) => copy.changedAt[part] > stored.changedAt[part]) ||
-    copy.tallies.some((tally) => gamesIn(tally.results) > gamesIn(tallyIn(stored.tallies, tally).results))
+    !base ||
+    REGISTERS.some((register) => copy.changedAt[register] > base.changedAt[register]) ||
+    copy.tallies.some((tally) => gamesIn(tally.results) > gamesIn(findTally(base.tallies, tally).results))
   );
 }
 
-export function merge(stored: MatchState, copy: MatchState): MatchState {
-  const lastToChange = (part: Part): MatchState => (copy.changedAt[part] > stored.changedAt[part] ? copy : stored);
-  const { round, game, sides, computer, notice, turnIsOpen } = lastToChange('board');
-  const { profileUid } = lastToChange('profile');
-  const changedAt = { ...stored.changedAt };
-  for (const part of PARTS) changedAt[part] = lastToChange(part).changedAt[part];
+/** Merges a device's `copy` into `base`, the server's version. Where two stamps are equal, `base` wins. */
+export function merge(base: MatchState, copy: MatchState): MatchState {
+  const lastWriter = (register: Register): MatchState =>
+    copy.changedAt[register] > base.changedAt[register] ? copy : base;
+  const { round, game, sides, computer, notice, turnIsOpen } = lastWriter('board');
+  const { profileUid } = lastWriter('profile');
+  const changedAt = { ...base.changedAt };
+  for (const register of REGISTERS) changedAt[register] = lastWriter(register).changedAt[register];
 
-  let { profile, tallies } = stored;
-  for (const seat of SEATS) profile = withName(profile, seat, lastToChange(`name${seat}`).profile[seat].name);
+  let { profile: score, tallies } = base;
+  for (const seat of SEATS) score = withName(score, seat, lastWriter(`name${seat}`).profile[seat].name);
+  // The score gains only the games by which each of the copy's tallies exceeds the same tally in `base`.
   for (const tally of copy.tallies) {
-    const known = tallyIn(tallies, tally);
-    const results = latest(known.results, tally.results);
-    profile = recordGames(profile, difference(results, known.results));
-    tallies = withTally(tallies, { ...known, results, earlier: latest(known.earlier, tally.earlier) });
+    const known = findTally(tallies, tally);
+    const results = latestResults(known.results, tally.results);
+    score = recordGames(score, difference(results, known.results));
+    tallies = withTally(tallies, { ...known, results, earlier: latestResults(known.earlier, tally.earlier) });
   }
-  return { ...stored, round, game, sides, computer, notice, turnIsOpen, profileUid, profile, tallies, changedAt };
+  return { ...base, round, game, sides, computer, notice, turnIsOpen, profileUid, profile: score, tallies, changedAt };
 }

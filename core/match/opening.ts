@@ -7,7 +7,7 @@ import { reach } from '../rules/reach.ts';
 import { sideName } from '../rules/types.ts';
 import type { Opening } from './match.ts';
 
-/** Reads a saved game's text, or checks a start and moves that came from outside. Throws a `Refusal`. */
+/** Parses the text of a saved game, or checks an untrusted `Game` against the rules. Throws a `Refusal`. */
 export function openingOf(source: string | Game): Opening {
   if (typeof source !== 'string') return { game: checked(source) };
   const { position, notice, turnIsOpen } = parseSave(source);

@@ -4,24 +4,24 @@ import { MAX_STORED } from '../../core/limits.ts';
 import { invalidNameReason } from '../../core/names.ts';
 import { idFor, type Visitor } from '../store/ids.ts';
 import { compareNames, type NamedItem, type NamedItems, withUniqueNames } from '../store/named-items.ts';
-import { type Page, toPage } from '../store/page.ts';
+import { type ListPage, toPage } from '../store/page.ts';
 import { ApiError } from './errors.ts';
 import { retry } from './retry.ts';
 import type { Put } from './schemas.ts';
-import { idOf } from './view.ts';
+import { idFromName } from './view.ts';
 
 const now = (): string => new Date().toISOString();
 
 function nameIn(cursor: string): string {
   const name = Buffer.from(cursor, 'base64url').toString();
-  if (invalidNameReason(name) || idOf(name) !== cursor)
+  if (invalidNameReason(name) || idFromName(name) !== cursor)
     throw new ApiError('invalid', 'That cursor is not from this list.');
   return name;
 }
 
 /** An `id` is a name in base64url, or `~` and a uid. */
 function find<T extends NamedItem<unknown>>(items: T[], id: string): T | undefined {
-  return items.find(({ name, uid }) => id === idOf(name) || id === `~${uid}`);
+  return items.find(({ name, uid }) => id === idFromName(name) || id === `~${uid}`);
 }
 
 /** Gives the item as it should be. Giving back the same object leaves it alone. */
@@ -35,10 +35,10 @@ export class ItemService<Content> {
     return withUniqueNames(await this.store.list(visitor));
   }
 
-  async page(visitor: Visitor, cursor: string | undefined): Promise<Page<NamedItem<Content>>> {
+  async page(visitor: Visitor, cursor: string | undefined): Promise<ListPage<NamedItem<Content>>> {
     const after = cursor === undefined ? '' : nameIn(cursor);
     const rest = (await this.all(visitor)).filter(({ name }) => compareNames(name, after) > 0);
-    return toPage(rest, ({ name }) => idOf(name));
+    return toPage(rest, ({ name }) => idFromName(name));
   }
 
   async get(visitor: Visitor, id: string): Promise<NamedItem<Content>> {
@@ -55,7 +55,7 @@ export class ItemService<Content> {
     const uid = chosenUid ?? revision;
     return retry(async () => {
       const items = await this.all(visitor);
-      const old = find(items, `~${uid}`) ?? (keepBoth ? undefined : find(items, idOf(name)));
+      const old = find(items, `~${uid}`) ?? (keepBoth ? undefined : find(items, idFromName(name)));
       // With `keepBoth`, a new item that is found by its uid has arrived before, and been replaced since.
       if (old && (old.storedBy === revision || (keepBoth && !replaces))) return { item: old };
       const clashes = old && (old.name !== name || old.revision !== replaces);
@@ -86,7 +86,7 @@ export class ItemService<Content> {
       first ??= old;
       if (old.name === name) return old;
       if (old.name !== first.name) throw this.#changed();
-      if (find(items, idOf(name))) throw this.#taken(name);
+      if (find(items, idFromName(name))) throw this.#taken(name);
       return this.#writeIfNameIsFree(visitor, { ...old, name, namedAt: now() }, old);
     });
   }

@@ -1,16 +1,23 @@
 import { randomId } from '../../core/ids.ts';
 import { MAX_TALLIES } from '../../core/limits.ts';
-import { type Action, act, isAt, type Moment, momentOf, withSetup } from '../../core/match/actions.ts';
+import {
+  type Action,
+  act,
+  meetsPrecondition,
+  type Precondition,
+  preconditionOf,
+  withSetup,
+} from '../../core/match/actions.ts';
 import { createMatch } from '../../core/match/create.ts';
 import { type MatchState, matchResult, newMatch } from '../../core/match/match.ts';
 import { isAhead, merge, withChangeTime } from '../../core/match/merge.ts';
 import { openingOf } from '../../core/match/opening.ts';
-import { newGames, withNewGames } from '../../core/match/tally.ts';
+import { uncountedGames, withGamesCounted } from '../../core/match/tally.ts';
 import { emptyProfile, otherSeat, PLAYER_NAMES, type Profile, SEATS, type Seat } from '../../core/profile.ts';
 import type { Pusher } from '../live/pusher.ts';
 import { idFor, type Visitor } from '../store/ids.ts';
 import { hasWrite, type MatchContent, type Matches, type StoredMatch, seatIn } from '../store/matches.ts';
-import type { Page } from '../store/page.ts';
+import type { ListPage } from '../store/page.ts';
 import { ApiError } from './errors.ts';
 import type { ItemService } from './item-service.ts';
 import { retry } from './retry.ts';
@@ -18,7 +25,7 @@ import { type MatchCopy, type NewMatch, profileOf } from './schemas.ts';
 import { seatStatus } from './view.ts';
 
 /** An action names either the version that it was made against, or the moment of the match that it is meant for. */
-export interface ActionRequest extends Moment {
+export interface ActionRequest extends Precondition {
   version?: number | undefined;
   requestId?: string | undefined;
   device?: string | undefined;
@@ -32,10 +39,10 @@ function isDeleted({ seat0, seat1 }: StoredMatch): boolean {
 }
 
 function refuseIfMovedOn({ state }: StoredMatch, action: Action, request: ActionRequest): void {
-  const needed = Object.keys(momentOf(state, action)) as (keyof Moment)[];
+  const needed = Object.keys(preconditionOf(state, action)) as (keyof Precondition)[];
   if (needed.some((field) => request[field] === undefined))
     throw new ApiError('invalid', `Send \`version\`, or else \`${needed.join('` and `')}\`.`);
-  if (!isAt(state, request)) throw stale();
+  if (!meetsPrecondition(state, request)) throw stale();
 }
 
 function seatOrRefuse(match: StoredMatch, visitor: Visitor): Seat {
@@ -99,8 +106,10 @@ export class MatchService {
         throw new ApiError('too-many', 'This match has been played on too many devices. Start another.');
 
       // The profiles come first, so every game in a stored match has reached its profile.
-      for (const games of newGames(state, stored?.state)) {
-        await this.profiles.updateIfStored(visitor, `~${games.uid}`, (profile) => withNewGames(profile, id, games));
+      for (const games of uncountedGames(state, stored?.state)) {
+        await this.profiles.updateIfStored(visitor, `~${games.profileUid}`, (profile) =>
+          withGamesCounted(profile, id, games),
+        );
       }
       if (!stored) {
         await this.matches.noteAsNew(visitor, id);
@@ -111,7 +120,7 @@ export class MatchService {
     });
   }
 
-  list(visitor: Visitor, cursor?: string): Promise<Page<StoredMatch>> {
+  list(visitor: Visitor, cursor?: string): Promise<ListPage<StoredMatch>> {
     return this.matches.list(visitor, cursor);
   }
 

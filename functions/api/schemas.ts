@@ -13,13 +13,13 @@ export const Kind = z.enum(KINDS);
 export const Side = z.enum(SIDES);
 export const Level = z.enum(LEVELS);
 export const Seat = z.union([z.literal(0), z.literal(1)]);
-export const Token = z.string().regex(/^[\w-]{1,64}$/);
+export const ShortId = z.string().regex(/^[\w-]{1,64}$/);
 
-export const RequestId = Token.optional().describe(
+export const RequestId = ShortId.optional().describe(
   'Chosen by the client. A repeat with the same id is not applied twice.',
 );
 
-export const Device = Token.describe('A random id that the sender keeps. It sends one request at a time.');
+export const Device = ShortId.describe('A random id that the sender keeps. It sends one request at a time.');
 
 export const Name = z
   .string()
@@ -55,8 +55,8 @@ const Results = z.tuple([Count, Count, Count]).describe('Wins of seat 0, wins of
 
 const Tally = z
   .object({
-    device: Token,
-    profileUid: Token.nullable(),
+    device: ShortId,
+    profileUid: ShortId.nullable(),
     computer: Level.nullable(),
     results: Results,
     earlier: Results.describe('Those that were over before the match got its present profile.'),
@@ -71,7 +71,7 @@ export const MatchCopy = z.object({
   round: z.int().min(1).describe('Goes up whenever the board is set up anew.'),
   game: Game,
   sides: z.tuple([Side, Side]).describe("The side of each seat. A seat is an index into the profile's rows."),
-  profileUid: Token.nullable().describe('The `uid` of the stored profile that it is played under.'),
+  profileUid: ShortId.nullable().describe('The `uid` of the stored profile that it is played under.'),
   computer: Level.nullable().describe('The level of the computer in seat 1. The client makes its moves.'),
   notice: z.string().max(2000).nullable(),
   turnIsOpen: z.boolean().describe('Only line 1 of the loaded file decided the turn, so it can be changed.'),
@@ -84,7 +84,7 @@ export type MatchCopy = z.infer<typeof MatchCopy>;
 
 export const MatchId = z.string().regex(ID_PATTERN);
 
-const Standing = {
+const GameStatus = {
   kind: Kind,
   board: Board,
   turn: Side.nullable(),
@@ -95,7 +95,7 @@ export const Match = z
   .object({
     id: z.string(),
     version: z.int(),
-    ...Standing,
+    ...GameStatus,
     ...MatchCopy.shape,
     online: z.object({ resigned: Seat.nullable(), rematch: Seat.nullable() }).nullable(),
     rematchKind: Kind.nullable().describe('The other kind of game, if that is what the rematch on offer is.'),
@@ -115,7 +115,7 @@ export const NewMatch = z.object({
   name: Name.optional().describe('Your name.'),
   game: GameInput.optional(),
   profile: ProfileInput.optional(),
-  profileUid: Token.optional(),
+  profileUid: ShortId.optional(),
   computer: Level.optional(),
   online: z.boolean().optional(),
   requestId: RequestId,
@@ -134,7 +134,7 @@ const Opponent = z.object({ level: Level, side: Side.describe("The person's side
 export const Save = z
   .object({
     ...Named,
-    ...Standing,
+    ...GameStatus,
     game: Game,
     computer: Opponent.nullable(),
     side: Side.nullable().describe('The side of the first player, if it was stored.'),
@@ -155,9 +155,9 @@ export type StoredProfile = z.infer<typeof StoredProfile>;
 
 const Put = {
   name: Name,
-  replaces: Token.nullish().describe('The revision to replace.'),
+  replaces: ShortId.nullish().describe('The revision to replace.'),
   requestId: RequestId,
-  uid: Token.optional().describe('A random `uid` of your choice for a new item, or that of the one to replace.'),
+  uid: ShortId.optional().describe('A random `uid` of your choice for a new item, or that of the one to replace.'),
   keepBoth: z.boolean().optional().describe('If the name is taken, or the item has changed, keep both versions.'),
 };
 export type Put = z.infer<z.ZodObject<typeof Put>>;
@@ -166,7 +166,7 @@ export const NewSave = z.object({ ...Put, game: GameInput, computer: Opponent.nu
 export const NewProfile = z.object({ ...Put, profile: ProfileInput, counted: Counted.optional() });
 export const KeptAs = z.string().optional().describe('The name under which `keepBoth` kept the replaced version.');
 
-export const FinishedGame = z.object({
+export const GameReport = z.object({
   winner: z.union([...Seat.options, z.literal('tie')]).describe("The winner's seat."),
   computer: Level.nullish().describe(
     'The level of the computer, if it was the second player. It has a row of its own.',
@@ -178,10 +178,10 @@ export const FinishedGame = z.object({
     .min(0)
     .describe('Higher for each game that the device sends. A game with no higher number is a repeat.'),
 });
-export type FinishedGame = z.infer<typeof FinishedGame>;
+export type GameReport = z.infer<typeof GameReport>;
 
-export const Failure = z.object({ code: z.enum(ERROR_CODES), message: z.string() }).openapi('Error');
-export type Failure = z.infer<typeof Failure>;
+export const ErrorBody = z.object({ code: z.enum(ERROR_CODES), message: z.string() }).openapi('Error');
+export type ErrorBody = z.infer<typeof ErrorBody>;
 
 export const Cursor = z.object({
   cursor: z

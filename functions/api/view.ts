@@ -1,5 +1,5 @@
 /** What the API shows of the things that it stores. */
-import { standingOf } from '../../core/match/match.ts';
+import { gameStatusOf } from '../../core/match/match.ts';
 import { type Profile, SEATS, type Seat } from '../../core/profile.ts';
 import { positionOf } from '../../core/rules/game.ts';
 import { resultOf, turnOf } from '../../core/rules/position.ts';
@@ -14,13 +14,13 @@ export function seatStatus(match: MatchContent, seat: Seat): Match['seats'][numb
 }
 
 /** A match as a visitor may see it. Each field is named here, so that a new stored one is private until it is added. */
-export function viewOf(match: StoredMatch, visitor: Visitor | null): Match {
+export function matchView(match: StoredMatch, visitor: Visitor | null): Match {
   const { id, version, state, updatedAt, expires } = match;
   const you = seatIn(match, visitor);
   return {
     id,
     version,
-    ...standingOf(state),
+    ...gameStatusOf(state),
     round: state.round,
     game: state.game,
     sides: state.sides,
@@ -41,7 +41,7 @@ export function viewOf(match: StoredMatch, visitor: Visitor | null): Match {
 }
 
 /** Gateways differ on what they unescape in a path, so a name travels there in base64url. */
-export function idOf(name: string): string {
+export function idFromName(name: string): string {
   return Buffer.from(name).toString('base64url');
 }
 
@@ -49,10 +49,10 @@ export function saveView({ uid, name, revision, updatedAt, content }: NamedItem<
   const { game, computer, side = null } = content;
   const position = positionOf(game);
   const standing = { kind: position.kind, board: position.board, turn: turnOf(position), result: resultOf(position) };
-  return { id: idOf(name), uid, name, revision, updatedAt, ...standing, game, computer, side };
+  return { id: idFromName(name), uid, name, revision, updatedAt, ...standing, game, computer, side };
 }
 
 export function profileView(item: NamedItem<Profile>): StoredProfile {
   const { uid, name, revision, updatedAt, content, counted = [] } = item;
-  return { id: idOf(name), uid, name, revision, updatedAt, profile: content, counted };
+  return { id: idFromName(name), uid, name, revision, updatedAt, profile: content, counted };
 }

@@ -3,7 +3,7 @@ import {
   type ApiGatewayManagementApiClientConfig,
   PostToConnectionCommand,
 } from '@aws-sdk/client-apigatewaymanagementapi';
-import { viewOf } from '../api/view.ts';
+import { matchView } from '../api/view.ts';
 import type { Log } from '../aws/runtime.ts';
 import { statusOf, timeouts } from '../aws/runtime.ts';
 import type { Table } from '../aws/table.ts';
@@ -12,7 +12,7 @@ import type { StoredMatch } from '../store/matches.ts';
 import type { Push } from './messages.ts';
 
 export function pushOf(match: StoredMatch): Push {
-  return { type: 'match', match: viewOf(match, null) };
+  return { type: 'match', match: matchView(match, null) };
 }
 
 /** Sends to the pages that follow a match. A page catches up by itself, so a failure here is logged and no more. */

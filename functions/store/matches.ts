@@ -5,7 +5,7 @@ import type { Seat } from '../../core/profile.ts';
 import type { Condition, Key, Table } from '../aws/table.ts';
 import { SEAT_INDEXES } from '../tables.ts';
 import { type Visitor, visitorPartition } from './ids.ts';
-import { PAGE_SIZE, type Page, toPage } from './page.ts';
+import { type ListPage, PAGE_SIZE, toPage } from './page.ts';
 
 /** What a write decides. */
 export interface MatchContent {
@@ -125,7 +125,7 @@ export class Matches {
   }
 
   /** Latest played first. The indexes lag writes by a moment, and pages can be short of expired matches. */
-  async list(visitor: Visitor, cursor = '~'): Promise<Page<StoredMatch>> {
+  async list(visitor: Visitor, cursor = '~'): Promise<ListPage<StoredMatch>> {
     const bySeat = SEAT_INDEXES.map(({ name, key }) =>
       this.table.query<StoredMatch>(
         {

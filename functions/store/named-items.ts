@@ -1,6 +1,6 @@
 /** A visitor's saves, or their stored profiles. Each is one table item, which never moves and never expires. */
 import pMap from 'p-map';
-import type { CountedTally } from '../../core/match/tally.ts';
+import type { Watermark } from '../../core/match/tally.ts';
 import { freeName } from '../../core/names.ts';
 import type { Condition, Table } from '../aws/table.ts';
 import { idFor, type Visitor, visitorPartition } from './ids.ts';
@@ -16,7 +16,7 @@ export interface NamedItem<Content> {
   /** The id of the request that last stored it whole, by which a repeat is known. */
   storedBy: string;
   /** Which games a profile has been given by matches. */
-  counted?: CountedTally[] | undefined;
+  counted?: Watermark[] | undefined;
   /** Which games it has been given by programs: each device's highest sequence number, and the latest requests. */
   added?: { devices: { id: string; sequence: number }[]; requests: string[] } | undefined;
   /** The table's sort key, and a count of the writes. Both are missing until it is stored. */

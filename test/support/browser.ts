@@ -60,7 +60,7 @@ export async function startSite({ ownServer = false } = {}) {
 }
 
 /** Whether a page whose `localStorage` is `stored` has a change that the server lacks. */
-export const hasUnsent = (stored) => new Replica(new DeviceStorage(() => stored), Date.now).hasUnsent();
+export const hasUnsent = (stored) => new Replica(new DeviceStorage(() => stored), Date.now).hasPending();
 
 /** What a person does and sees, by the names that a screen reader gives. */
 function person(page, server) {

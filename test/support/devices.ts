@@ -72,8 +72,8 @@ export function deviceFor(api, key, { hasLocks = true, contents = { 'game-suite.
       },
       /** Until the server has every change, and every read has been answered. */
       async settle() {
-        do await nextTurn().then(() => session.sender.wake());
-        while (session.replica.hasUnsent() || session.remote.wanted.size > 0);
+        do await nextTurn().then(() => session.sync.retryNow());
+        while (session.replica.hasPending() || session.remote.stale.size > 0);
       },
       play(id, moves) {
         for (const move of moves) session.act(id, { type: 'move', ...toMove(move) });

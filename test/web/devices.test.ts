@@ -24,7 +24,7 @@ async function twoDevices(moves = [], { hasProfile = false } = {}) {
   const id = a.start({});
   a.play(id, moves);
   await a.settle();
-  await b.sender.refresh();
+  await b.sync.refresh();
   const scores = async (list) => (await ada.all(list)).map(tally);
   return { ada, a, b, id, scores };
 }
@@ -156,7 +156,7 @@ describe('online', () => {
     const id = a.start({ online: true });
     await a.settle();
     await friend.post(`/matches/${id}/join`);
-    await a.sender.refresh(id);
+    await a.sync.refresh(id);
     const friendPlays = async (cell) => friend.move(await friend.reload({ id }), cell);
     return { a, friend, id, friendPlays };
   }
@@ -179,7 +179,7 @@ describe('online', () => {
     a.play(id, [1]);
     await a.settle();
     await friendPlays(5);
-    await a.sender.refresh(id);
+    await a.sync.refresh(id);
     await api.restore(backup);
     a.device.requests = [];
     a.play(id, [2]);
@@ -210,7 +210,7 @@ describe('a server that is restored', () => {
     for (const each of [id, a.start({})]) a.play(each, WINS.classic);
     await a.settle();
     await api.restore(backup);
-    await a.sender.refresh();
+    await a.sync.refresh();
     expect([(await scores('/matches')).flat(), await scores('/profiles')]).toEqual([
       ['1 0 0 1', '0 1 0 1', '1 0 0 1', '0 1 0 1'],
       [['2 0 0 2', '0 2 0 2']],
@@ -227,13 +227,13 @@ test.each([
     const { ada, a, id } = await twoDevices();
     a.device.fault = (path) => path.includes(id) && new Response('<h1>No</h1>', { status });
     a.play(id, [5]);
-    await expect.poll(() => a.sender.stuck.value).toMatchObject([{ subject: id, error: { message: cause } }]);
+    await expect.poll(() => a.sync.stuck.value).toMatchObject([{ resourceId: id, error: { message: cause } }]);
 
     const [sent, read] = [a.start({}), (await ada.start()).id];
-    await a.sender.refresh();
-    expect([(await ada.reload({ id: sent })).id, a.match(read).id, a.sender.trouble.value]).toEqual([sent, read, null]);
+    await a.sync.refresh();
+    expect([(await ada.reload({ id: sent })).id, a.match(read).id, a.sync.outage.value]).toEqual([sent, read, null]);
     a.device.fault = () => undefined;
-    await expect.poll(async () => [(await ada.reload({ id })).board, a.sender.stuck.value]).toEqual(['....X....', []]);
+    await expect.poll(async () => [(await ada.reload({ id })).board, a.sync.stuck.value]).toEqual(['....X....', []]);
   },
 );
 
@@ -241,7 +241,7 @@ test('a server that is rolled back to a release without the route loses no game'
   const { a, id, scores } = await twoDevices();
   a.device.fault = (_, { method }) => method === 'PUT' && Response.json({ code: 'not-found' }, { status: 404 });
   a.play(id, WINS.classic);
-  await a.sender.refresh();
+  await a.sync.refresh();
   a.device.fault = () => undefined;
   await a.settle();
   expect(await scores('/matches')).toEqual([['1 0 0 1', '0 1 0 1']]);
@@ -252,7 +252,7 @@ test('a read does not wait for a change that gets no answer', async () => {
   a.device.fault = (_, { method }) => method === 'PUT' && new Promise(() => {});
   a.play(id, [5]);
   const other = await ada.start();
-  void a.sender.refresh();
+  void a.sync.refresh();
   await expect.poll(() => a.match(other.id)).not.toBeNull();
 });
 
@@ -281,8 +281,8 @@ test('items of a later format, as after a rollback, are left out of the lists, a
     if (item.id === later[0].id || item.uid === later[1].uid) await api.putItem({ ...item, format: FORMAT + 1 });
   const { body } = await ada.post('/visitor/overview');
   expect([body.matches.items, body.profiles]).toMatchObject([[{ id }], [{ name: 'Us' }]]);
-  await a.sender.refresh();
-  expect(a.sender.trouble.value).toBeNull();
+  await a.sync.refresh();
+  expect(a.sync.outage.value).toBeNull();
 });
 
 test('a server that keeps losing a write says that it is busy, well before the page gives up', async () => {

@@ -43,8 +43,8 @@ test.each(CASES)('with %s, each game counts once, for its winner (seed %i)', asy
   onTestFinished(() => allTabs().forEach((tab) => void tab.close()));
   const [first] = allTabs();
   const shared = first.start({});
-  await first.sender.send();
-  for (const tab of allTabs()) await tab.sender.refresh();
+  await first.sync.run();
+  for (const tab of allTabs()) await tab.sync.refresh();
   for (const tab of allTabs()) tab.loadProfile(uids[0] ?? null);
 
   let failing = null;
@@ -90,8 +90,8 @@ test.each(CASES)('with %s, each game counts once, for its winner (seed %i)', asy
     ...Array(8).fill(play),
     start,
     (tab) => uids.length > 0 && tab.loadProfile(pick(uids), anyMatch(tab)),
-    (tab) => void tab.sender.refresh(),
-    (tab) => void tab.sender.refresh(shared),
+    (tab) => void tab.sync.refresh(),
+    (tab) => void tab.sync.refresh(shared),
     (_, device) => device.setOffline(!device.isOffline),
     (_, device) => Object.assign(device, { clockError: pick([-3_600_000, 0, 3_600_000]) }),
     (tab) => {
@@ -125,7 +125,7 @@ test.each(CASES)('with %s, each game counts once, for its winner (seed %i)', asy
   failing = null;
   for (const device of devices) Object.assign(device, { fault: () => undefined }).setOffline(false);
   for (const _ of ['to send', 'to read what the others sent']) {
-    for (const tab of allTabs()) await tab.sender.refresh().then(tab.settle);
+    for (const tab of allTabs()) await tab.sync.refresh().then(tab.settle);
   }
 
   if (saved) finished.set(saved, finished.get(shared));

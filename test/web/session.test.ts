@@ -16,7 +16,7 @@ async function twoDevices(moves = []) {
   const id = here.start({});
   here.play(id, moves);
   await here.settle();
-  await there.sender.refresh();
+  await there.sync.refresh();
   const games = async () => (await ada.all('/profiles')).map(({ profile }) => profile[0].total);
   return { ada, phone, here, there, id, uid, games };
 }
@@ -39,13 +39,13 @@ test('a game whose answer was lost shows once in its profile, before and after a
   const { phone, here, id, uid } = await twoDevices();
   phone.fault = (path) => path.includes(id) && 'lose';
   here.play(id, WINS.classic);
-  const shown = () => here.profile(uid).content[0].total;
+  const shown = () => here.savedProfile(uid).content[0].total;
   const before = shown();
-  await here.sender.send();
+  await here.sync.run();
   const overview = (await api.visitor(here.replica.key.value).post('/visitor/overview')).body;
   phone.fault = (path) =>
     path.includes(id) ? 'lose' : Response.json({ ...overview, matches: { items: [], cursor: null } });
-  await here.sender.refresh();
+  await here.sync.refresh();
   here.close();
   expect([before, overview.profiles[0].profile[0].total, shown()]).toEqual([1, 1, 1]);
 });
@@ -58,8 +58,8 @@ test('a winning move whose answer was lost counts, however much another device h
     return 'lose';
   };
   here.play(id, [3]);
-  await expect.poll(() => here.sender.trouble.value?.kind).toBe('offline');
-  await there.sender.refresh();
+  await expect.poll(() => here.sync.outage.value?.kind).toBe('offline');
+  await there.sync.refresh();
   for (let game = 0; game < 3; game++) {
     there.act(id, { type: 'next' });
     there.play(id, WINS.classic);
@@ -71,7 +71,10 @@ test('a winning move whose answer was lost counts, however much another device h
 
 describe('a profile that is replaced', () => {
   const replace = (session, uid) =>
-    session.store({ list: 'profiles', name: 'Us', content: withName(emptyProfile(), 0, 'Cy') }, session.profile(uid));
+    session.store(
+      { list: 'profiles', name: 'Us', content: withName(emptyProfile(), 0, 'Cy') },
+      session.savedProfile(uid),
+    );
   const stored = async (ada) =>
     (await ada.all('/profiles')).map(({ name, profile: [one] }) => `${name}: ${one.name} ${one.total}`);
 
@@ -93,9 +96,12 @@ describe('a profile that is replaced', () => {
       return 'lose';
     };
     const uid = here.store({ list: 'profiles', name: 'Club', content: emptyProfile() });
-    await expect.poll(() => here.sender.trouble.value?.kind).toBe('offline');
-    await there.sender.refresh();
-    there.store({ list: 'profiles', name: 'Club', content: withName(emptyProfile(), 0, 'Cy') }, there.profile(uid));
+    await expect.poll(() => here.sync.outage.value?.kind).toBe('offline');
+    await there.sync.refresh();
+    there.store(
+      { list: 'profiles', name: 'Club', content: withName(emptyProfile(), 0, 'Cy') },
+      there.savedProfile(uid),
+    );
     await there.settle();
     here.play(id, WINS.classic);
     phone.setOffline(false);
@@ -127,10 +133,10 @@ describe('a profile that is replaced', () => {
     ['played under', (there, id) => there.play(id, WINS.classic), ['Us: Cy 0', 'Us (2): PlayerOne 1']],
     [
       'renamed',
-      (there, _, uid) => there.renameItem('profiles', there.profile(uid), 'Old'),
+      (there, _, uid) => there.renameItem('profiles', there.savedProfile(uid), 'Old'),
       ['Old: PlayerOne 0', 'Us: Cy 0'],
     ],
-    ['deleted', (there, _, uid) => there.deleteItem('profiles', there.profile(uid)), ['Us: Cy 0']],
+    ['deleted', (there, _, uid) => there.deleteItem('profiles', there.savedProfile(uid)), ['Us: Cy 0']],
   ])('offline, and meanwhile %s elsewhere, loses neither version', async (_, meanwhile, expected) => {
     const { ada, phone, here, there, id, uid } = await twoDevices();
     phone.setOffline(true);
@@ -145,13 +151,13 @@ describe('a profile that is replaced', () => {
 test('an item that was changed elsewhere is not deleted, and one that only this device changed is', async () => {
   const { phone, here, there, id, uid, games } = await twoDevices();
   phone.setOffline(true);
-  here.deleteItem('profiles', here.profile(uid));
+  here.deleteItem('profiles', here.savedProfile(uid));
   there.play(id, WINS.classic);
   await there.settle();
   await reconnect(phone, here);
   expect([await games(), here.notices()]).toEqual([[1], [expect.stringContaining('was not deleted')]]);
   here.play(here.start({}), WINS.classic);
-  here.deleteItem('profiles', here.profile(uid));
+  here.deleteItem('profiles', here.savedProfile(uid));
   await here.settle();
   expect(await games()).toEqual([]);
 });
@@ -162,10 +168,10 @@ test('a refresh that is asked for while one is under way follows it', async () =
     phone.fault = () => undefined;
     const early = await api.request(path, init);
     await ada.start();
-    void here.sender.refresh();
+    void here.sync.refresh();
     return early;
   };
-  await here.sender.refresh();
+  await here.sync.refresh();
   expect(here.matches.value).toHaveLength(2);
 });
 
@@ -175,7 +181,7 @@ test('a list that lags neither hides a new match nor brings back a deleted one',
   phone.fault = (path) => path.endsWith('/overview') && Response.json(lagging);
   here.deleteMatch(id);
   const next = here.start({});
-  await here.sender.refresh();
+  await here.sync.refresh();
   expect(here.matches.value.map((match) => match.id)).toEqual([next]);
 });
 
@@ -183,10 +189,10 @@ test('a few busy answers are tried again without a word', async () => {
   const phone = deviceFor(api, null, { contents: {} });
   const session = phone.openTab();
   const shown = [];
-  session.sender.trouble.subscribe((trouble) => shown.push(trouble));
+  session.sync.outage.subscribe((trouble) => shown.push(trouble));
   const statuses = [429, 503, 429, 500];
   phone.fault = () => statuses.length > 0 && Response.json({ message: 'No' }, { status: statuses.pop() });
-  await session.sender.refresh().then(session.settle);
+  await session.sync.refresh().then(session.settle);
   expect([shown, session.replica.key.value]).toEqual([[null], expect.any(String)]);
 });
 
@@ -194,10 +200,10 @@ test('a server that cannot store says why, and gets the change when it can', asy
   const { phone, here, id, games } = await twoDevices();
   phone.fault = () => Response.json({ code: 'unavailable', message: 'The disk is full.' }, { status: 503 });
   here.play(id, WINS.classic);
-  await expect.poll(() => here.sender.trouble.value?.message).toBe('The disk is full.');
+  await expect.poll(() => here.sync.outage.value?.message).toBe('The disk is full.');
   phone.fault = () => undefined;
   await here.settle();
-  expect([await games(), here.sender.trouble.value]).toEqual([[1], null]);
+  expect([await games(), here.sync.outage.value]).toEqual([[1], null]);
 });
 
 test('a full storage loses nothing while the page is open, and says so', async () => {
@@ -206,5 +212,5 @@ test('a full storage loses nothing while the page is open, and says so', async (
   phone.storage = Object.defineProperty({ ...phone.storage }, 'removeItem', { value: removeItem });
   here.play(id, WINS.classic);
   await here.settle();
-  expect([here.replica.storage.isRefused.value, (await ada.reload({ id })).result]).toEqual([true, 'X']);
+  expect([here.replica.storage.isUnavailable.value, (await ada.reload({ id })).result]).toEqual([true, 'X']);
 });

@@ -1,6 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
-import { DEVICE_FORMAT } from '../../web/state/replica.ts';
+import { DEVICE_FORMAT } from '../../web/state/record-names.ts';
 import { upgrade } from '../../web/state/upgrade.ts';
 import { useApi } from '../support/api.ts';
 import { deviceFor } from '../support/devices.ts';
@@ -22,7 +22,7 @@ describe('what a release kept in the browser', () => {
     const device = deviceFor(api, ada.key, { contents: localStorage });
     const session = device.openTab();
     await upgrade(session);
-    await session.sender.refresh().then(session.settle);
+    await session.sync.refresh().then(session.settle);
     const profiles = Object.fromEntries((await ada.all('/profiles')).map((item) => [item.name, tally(item)]));
     return { ada, device, session, profiles };
   }

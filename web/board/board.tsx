@@ -6,7 +6,7 @@ import { winningLines } from '../../core/rules/position.ts';
 import { type Move, opponent, type Position } from '../../core/rules/types.ts';
 import type { ValuedMove } from '../../core/solver/types.ts';
 import { useKeys } from '../lib/hooks.ts';
-import { Mark, Strikes, toneOf } from './mark.tsx';
+import { PieceMark, Strikes, toneOf } from './mark.tsx';
 import { Sums } from './sums.tsx';
 import { Tray } from './tray.tsx';
 import { CellValues, spokenValues } from './values.tsx';
@@ -41,7 +41,7 @@ function cellTowards(cell: number, [down, right]: [number, number]): number {
   return within(Math.floor((cell - 1) / 3) + down) * 3 + within(((cell - 1) % 3) + right) + 1;
 }
 
-export function Board({ position, legal, onMove, last, values, suggested = [], mistake }: Props): JSX.Element {
+export function GameBoard({ position, legal, onMove, last, values, suggested = [], mistake }: Props): JSX.Element {
   const { kind, board, next } = position;
   const hasDigits = kind === 'numerical';
   const grid = useRef<HTMLFieldSetElement>(null);
@@ -106,9 +106,9 @@ export function Board({ position, legal, onMove, last, values, suggested = [], m
       >
         <span class="unseen">{label.filter(Boolean).join(', ')}</span>
         <span class="number" data-cell={cell} aria-hidden="true" />
-        {piece !== EMPTY && <Mark key={piece} piece={piece} />}
+        {piece !== EMPTY && <PieceMark key={piece} piece={piece} />}
         {(isOpen(cell) || advice) && ghost !== undefined && valued.length === 0 && (
-          <Mark piece={String(ghost)} variant="ghost" />
+          <PieceMark piece={String(ghost)} variant="ghost" />
         )}
         {mistake?.cell === cell && (
           <span class="mistake" aria-hidden="true">

@@ -27,7 +27,7 @@ export function toneOfPiece(piece: string): string {
   return /[X13579]/.test(piece) ? 'warm' : 'cool';
 }
 
-export function Mark({ piece, variant = '' }: { piece: string; variant?: string }): JSX.Element {
+export function PieceMark({ piece, variant = '' }: { piece: string; variant?: string }): JSX.Element {
   return (
     <svg class={`mark ${toneOfPiece(piece)} ${variant}`} viewBox="0 0 100 100" aria-hidden="true">
       {STROKES[piece]?.map((stroke) => (

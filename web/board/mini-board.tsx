@@ -1,6 +1,6 @@
 import type { JSX } from 'preact';
 import { type Board, CELLS, EMPTY, type Line, pieceAt, rowsOf } from '../../core/rules/grid.ts';
-import { Mark, Strikes, toneOfPiece } from './mark.tsx';
+import { PieceMark, Strikes, toneOfPiece } from './mark.tsx';
 
 interface Props {
   board: Board;
@@ -20,7 +20,7 @@ export function MiniBoard({ board, lines = [], isDecoration = false }: Props): J
       aria-hidden={isDecoration}
     >
       {CELLS.map((cell) => (
-        <span key={cell}>{pieceAt(board, cell) !== EMPTY && <Mark piece={pieceAt(board, cell)} />}</span>
+        <span key={cell}>{pieceAt(board, cell) !== EMPTY && <PieceMark piece={pieceAt(board, cell)} />}</span>
       ))}
       {lines[0] && <Strikes lines={lines} tone={toneOfPiece(pieceAt(board, lines[0][0]))} />}
     </span>

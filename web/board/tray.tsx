@@ -2,7 +2,7 @@ import type { JSX } from 'preact';
 import { EMPTY_BOARD } from '../../core/rules/grid.ts';
 import { numerical } from '../../core/rules/numerical.ts';
 import { type Move, type Position, sideName } from '../../core/rules/types.ts';
-import { Mark, toneOf } from './mark.tsx';
+import { PieceMark, toneOf } from './mark.tsx';
 
 interface Props {
   position: Position;
@@ -31,7 +31,7 @@ export function Tray({ position: { board }, legal, picked, onPick }: Props): JSX
                 tabIndex={isPlayable ? 0 : -1}
                 onClick={() => onPick(Number(piece))}
               >
-                <Mark piece={piece} />
+                <PieceMark piece={piece} />
               </button>
             );
           })}

@@ -1,13 +1,13 @@
 /** Files are read in a worker, so that a large one never blocks input. */
 import { type Remote, wrap } from 'comlink';
-import type { Tasks } from './worker.ts';
+import type { FileTasks } from './worker.ts';
 
 /** Runs `work` on a worker of its own. Rejects with a message fit to show. After `signal` stops it, it never settles. */
-export function inWorker<T>(work: (tasks: Remote<Tasks>) => Promise<T>, signal?: AbortSignal): Promise<T> {
+export function inWorker<T>(work: (tasks: Remote<FileTasks>) => Promise<T>, signal?: AbortSignal): Promise<T> {
   const worker = new Worker(new URL('./worker.ts', import.meta.url), { type: 'module' });
   signal?.addEventListener('abort', () => worker.terminate());
   return new Promise<T>((resolve, reject) => {
     worker.onerror = () => reject(new Error('This part of the site could not be fetched. Check your connection.'));
-    work(wrap<Tasks>(worker)).then(resolve, reject);
+    work(wrap<FileTasks>(worker)).then(resolve, reject);
   }).finally(() => worker.terminate());
 }

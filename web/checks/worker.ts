@@ -3,6 +3,6 @@ import { checkFiles, findBoardFiles, tidyFile } from './check-files.ts';
 import { judgeFile } from './judge-file.ts';
 
 const tasks = { judgeFile, checkFiles, tidyFile, findBoardFiles };
-export type Tasks = typeof tasks;
+export type FileTasks = typeof tasks;
 
 expose(tasks);

@@ -10,22 +10,23 @@ import type { Match } from '../../functions/api/schemas.ts';
 import { ownScore } from '../score/score.ts';
 import { RetryableError } from '../state/api.ts';
 import { session } from '../state/browser.ts';
+import { withRetries } from '../state/foreground.ts';
 import { puzzleProgress } from '../state/puzzle.ts';
 import { OVERVIEW } from '../state/remote.ts';
-import type { MatchView } from '../state/replica.ts';
+import type { MatchView } from '../state/types.ts';
 import { download } from '../ui/files.tsx';
 import { toast } from '../ui/toasts.tsx';
 
-const { remote, sender } = session;
+const { remote } = session;
 
 /** The device keeps only the first page of matches. */
 async function olderMatches(): Promise<Match[]> {
-  await sender.ask(() => remote.read(OVERVIEW));
+  await withRetries(session, () => remote.read(OVERVIEW));
   const matches: Match[] = [];
   let cursor = remote.cursor.value;
   while (cursor) {
     const query = { cursor };
-    const page = await sender.ask(() => remote.call((api) => api.matches.$get({ query })));
+    const page = await withRetries(session, () => remote.call((api) => api.matches.$get({ query })));
     matches.push(...page.items);
     cursor = page.cursor;
   }

@@ -4,6 +4,7 @@ import { shortDate } from '../lib/time.ts';
 import { MatchLink } from '../score/match-link.tsx';
 import { listedMatches, useFreshMatches } from '../score/match-list.ts';
 import { session } from '../state/browser.ts';
+import { withRetries } from '../state/foreground.ts';
 import { ConfirmButton } from '../ui/confirm.tsx';
 import { Page } from '../ui/page.tsx';
 import { useTask } from '../ui/task.ts';
@@ -12,7 +13,7 @@ const DAY_MS = 86_400_000;
 
 export function MatchesPage(): JSX.Element {
   useFreshMatches();
-  const { replica, remote, sender } = session;
+  const { replica, remote } = session;
   const [run] = useTask();
   const items = listedMatches();
   // The operator chooses how long matches last, and any that the server has sent shows it.
@@ -50,7 +51,7 @@ export function MatchesPage(): JSX.Element {
         </ul>
       )}
       {remote.cursor.value && (
-        <button type="button" onClick={() => run(() => sender.ask(() => remote.readMoreMatches()))}>
+        <button type="button" onClick={() => run(() => withRetries(session, () => remote.readMoreMatches()))}>
           Show more
         </button>
       )}

@@ -3,7 +3,8 @@ import { useEffect, useState } from 'preact/hooks';
 import { linkTo } from '../lib/router.ts';
 import { isRefusal } from '../state/api.ts';
 import { session } from '../state/browser.ts';
-import { Loading, Page, Problem } from '../ui/page.tsx';
+import { flush } from '../state/foreground.ts';
+import { Loading, Page, ProblemPage } from '../ui/page.tsx';
 import { ShareLink } from '../ui/share.tsx';
 import { messageOf, useTask } from '../ui/task.ts';
 import { describeDataOf, ownKey, switchTo } from './visitor.ts';
@@ -16,7 +17,7 @@ interface Comparison {
 }
 
 async function compare(key: string): Promise<Comparison> {
-  await session.sender.flush();
+  await flush(session);
   const own = await ownKey();
   return { ownKey: own, here: await describeDataOf(own), there: await describeDataOf(key) };
 }
@@ -33,9 +34,10 @@ export function RecoverPage({ visitorKey: key }: { visitorKey: string }): JSX.El
     );
   }, [key]);
 
-  if (problem) return <Problem title="Recovery link">{problem}</Problem>;
+  if (problem) return <ProblemPage title="Recovery link">{problem}</ProblemPage>;
   if (!found) return <Loading />;
-  if (found.ownKey === key) return <Problem title="Recovery link">This browser already uses that link.</Problem>;
+  if (found.ownKey === key)
+    return <ProblemPage title="Recovery link">This browser already uses that link.</ProblemPage>;
   return (
     <Page title="Recovery link">
       <p>

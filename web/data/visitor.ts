@@ -3,9 +3,10 @@ import { randomId } from '../../core/ids.ts';
 import { counted } from '../../core/words.ts';
 import { apiFor, bodyOf } from '../state/api.ts';
 import { session } from '../state/browser.ts';
-import { PUZZLE_RECORD } from '../state/replica.ts';
+import { flush, withRetries } from '../state/foreground.ts';
+import { PUZZLE_RECORD } from '../state/record-names.ts';
 
-const { replica, remote, sender } = session;
+const { replica, remote } = session;
 
 /** Starts the site afresh as another visitor, or with null as a new one. */
 function restartAs(key: string | null, keptRecords: string[] = []): Promise<never> {
@@ -18,11 +19,11 @@ function restartAs(key: string | null, keptRecords: string[] = []): Promise<neve
 }
 
 export function ownKey(): Promise<string> {
-  return sender.ask(async () => replica.key.value ?? '');
+  return withRetries(session, async () => replica.key.value ?? '');
 }
 
 export async function switchTo(key: string): Promise<void> {
-  await sender.flush();
+  await flush(session);
   // The puzzle's streak belongs to the browser.
   await restartAs(key, [PUZZLE_RECORD]);
 }
@@ -30,18 +31,18 @@ export async function switchTo(key: string): Promise<void> {
 /** Leaves nothing of this visitor in the browser, once the server has all of it. */
 export async function signOut(): Promise<void> {
   const key = randomId();
-  await sender.flush();
+  await flush(session);
   // Only the server can take the old key out of the cookie, which it does by putting in the next.
-  await sender.ask(() => bodyOf(apiFor(remote.transport, key).visitor.overview.$post({ json: {} })));
+  await withRetries(session, () => bodyOf(apiFor(remote.transport, key).visitor.overview.$post({ json: {} })));
   // Another tab may have made a change meanwhile.
-  await sender.flush();
+  await flush(session);
   await restartAs(key);
 }
 
 export async function deleteEverything(): Promise<void> {
   const api = apiFor(remote.transport, await ownKey());
   let isDone = false;
-  while (!isDone) isDone = (await sender.ask(() => bodyOf(api.visitor.$delete()))).done;
+  while (!isDone) isDone = (await withRetries(session, () => bodyOf(api.visitor.$delete()))).done;
   await restartAs(null);
 }
 
@@ -53,7 +54,7 @@ export function describeDataOf(key: string): Promise<string> {
     one: string,
     many?: string,
   ): string => (items.length > 0 ? `${cursor ? 'over ' : ''}${counted(items.length, one, many)}` : '');
-  return sender.ask(async () => {
+  return withRetries(session, async () => {
     const parts = await Promise.all([
       bodyOf(api.saves.$get({ query: {} })).then((page) => describe(page, 'saved game')),
       bodyOf(api.profiles.$get({ query: {} })).then((page) => describe(page, 'stored profile')),

@@ -2,7 +2,7 @@ import type { JSX } from 'preact';
 import { Page } from '../ui/page.tsx';
 import './exercise.css';
 import { Practice } from './practice.tsx';
-import { Samples, STATEMENT, Statement } from './statement.tsx';
+import { Samples, STATEMENT, StatementView } from './statement.tsx';
 
 export function ExercisePage(): JSX.Element {
   function goToPractice(): void {
@@ -19,7 +19,7 @@ export function ExercisePage(): JSX.Element {
         </button>
       </p>
       <div class="exercise">
-        <Statement />
+        <StatementView />
         <Practice />
         <Samples />
       </div>

@@ -49,7 +49,7 @@ function Part({ block }: { block: Block }): JSX.Element {
 }
 
 /** The same text as in the kit that a teacher hands out. */
-export function Statement(): JSX.Element {
+export function StatementView(): JSX.Element {
   return (
     <section class="statement" aria-label="The statement">
       {STATEMENT.blocks.map((block, at) => (

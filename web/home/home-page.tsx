@@ -15,7 +15,7 @@ import { waitsForYou } from '../score/words.ts';
 import { session } from '../state/browser.ts';
 import { dialogRequest } from '../state/dialog.ts';
 import { puzzleProgress, today } from '../state/puzzle.ts';
-import type { MatchView } from '../state/replica.ts';
+import type { MatchView } from '../state/types.ts';
 
 const PICTURES: Record<Kind, string> = { classic: 'O.X.XOX..', numerical: '2..154.98' };
 const MAX_RECENT = 3;
@@ -139,7 +139,7 @@ function RecentMatches(): JSX.Element {
 function HomeProfile(): JSX.Element {
   if (session.loadedProfile.value) return <ProfileCard match={null} />;
   const latest = session.matches.value.find(({ online }) => !online);
-  const left = latest && !session.profileFor(latest) ? latest : null;
+  const left = latest && !session.savedProfileFor(latest) ? latest : null;
   return (
     <ProfileCard match={left}>
       <p class="quiet">

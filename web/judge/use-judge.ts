@@ -4,13 +4,13 @@ import { inWorker } from '../checks/client.ts';
 import type { Judged, Refused } from '../checks/judge-file.ts';
 import { messageOf } from '../ui/task.ts';
 
-export type Progress = Judged | Refused | { is: 'reading'; share: number };
+export type JudgeState = Judged | Refused | { is: 'reading'; share: number };
 
 const TYPING_PAUSE_MS = 200;
 
 /** Judges typed text or a file. Each gets a worker of its own, so that a newer one stops the older. */
-export function useJudge(input: string | Blob): Progress | null {
-  const [progress, setProgress] = useState<Progress | null>(null);
+export function useJudge(input: string | Blob): JudgeState | null {
+  const [progress, setProgress] = useState<JudgeState | null>(null);
   useEffect(() => {
     if (input === '') return void setProgress(null);
     const isTyped = typeof input === 'string';
@@ -20,7 +20,7 @@ export function useJudge(input: string | Blob): Progress | null {
     if (!isTyped) showShare(0);
     const stop = new AbortController();
     const start = (): unknown =>
-      inWorker<Progress>(({ judgeFile }) => judgeFile(new Blob([input]), proxy(showShare)), stop.signal).then(
+      inWorker<JudgeState>(({ judgeFile }) => judgeFile(new Blob([input]), proxy(showShare)), stop.signal).then(
         setProgress,
         showFailure,
       );

@@ -5,7 +5,7 @@ import { matchLink } from '../lib/links.ts';
 import { go, route } from '../lib/router.ts';
 import { session } from '../state/browser.ts';
 import { dialogRequest } from '../state/dialog.ts';
-import type { MatchView } from '../state/replica.ts';
+import type { MatchView } from '../state/types.ts';
 import { ConfirmButton } from '../ui/confirm.tsx';
 import { type MatchProps, reviewOf } from './play-area.tsx';
 

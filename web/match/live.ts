@@ -6,7 +6,7 @@ import { LIVE_STAGE } from '../../functions/site.ts';
 import { onWake } from '../lib/time.ts';
 import { session } from '../state/browser.ts';
 
-export type LinkState = 'connecting' | 'live' | 'polling' | 'paused';
+export type ConnectionState = 'connecting' | 'live' | 'polling' | 'paused';
 
 const MINUTE_MS = 60_000;
 /** Subscribing again keeps the socket open, proves it alive, and makes up for a lost push. */
@@ -21,8 +21,8 @@ const MAX_HOST_IDLE_MS = 12 * 60 * MINUTE_MS;
 const HOST_SLOWDOWN = 6;
 const MAX_FAILURES_BEFORE_POLLING = 2;
 
-export class LiveLink {
-  readonly state = signal<LinkState>('connecting');
+export class LiveConnection {
+  readonly state = signal<ConnectionState>('connecting');
   readonly #socket = new ReconnectingSocket(`${location.origin.replace(/^http/, 'ws')}/${LIVE_STAGE}`, [], {
     startClosed: true,
     connectionTimeout: MAX_SILENCE_MS,
@@ -80,7 +80,7 @@ export class LiveLink {
   #wake(): void {
     this.#activeAt = Date.now();
     if (this.state.value === 'paused') this.state.value = 'connecting';
-    void session.sender.refresh(this.matchId);
+    void session.sync.refresh(this.matchId);
     if (this.#socket.readyState === WebSocket.OPEN) this.#subscribe();
     else this.#socket.reconnect();
   }
@@ -106,14 +106,14 @@ export class LiveLink {
       this.#failures = 0;
       this.state.value = 'live';
       // A push does not say which seat is ours, so it can only update a match that the device has.
-      if (session.replica.confirmedMatch(this.matchId)) session.remote.hear(push.match);
-      void session.sender.send();
+      if (session.replica.confirmedMatch(this.matchId)) session.remote.receiveMatch(push.match);
+      void session.sync.run();
       this.#after(this.#slowed(HEARTBEAT_MS), () => this.#subscribe());
     } else if (push.type === 'refused') {
       // Asking again would only be refused again, or push out another tab. It waits until this tab is looked at anew.
       this.#hangUp();
       this.state.value = 'polling';
-      void session.sender.refresh(this.matchId);
+      void session.sync.refresh(this.matchId);
     }
   }
 
@@ -136,7 +136,7 @@ export class LiveLink {
       if (this.#shouldPause) {
         this.#hangUp();
         this.state.value = 'paused';
-      } else if (this.state.value !== 'live' && !document.hidden) void session.sender.refresh(this.matchId);
+      } else if (this.state.value !== 'live' && !document.hidden) void session.sync.refresh(this.matchId);
       this.#pollLater();
     }, this.#slowed(pause));
   }

@@ -10,14 +10,14 @@ import { ProfileCard } from '../score/profile-card.tsx';
 import { describeOwnScore, headlineOf, modeOf, withNamesOf } from '../score/words.ts';
 import { session } from '../state/browser.ts';
 import { dialogRequest } from '../state/dialog.ts';
-import type { MatchView } from '../state/replica.ts';
+import type { MatchView } from '../state/types.ts';
 import { ConnectionNote } from '../ui/connection.tsx';
 import { lazy } from '../ui/lazy.tsx';
-import { Loading, Problem } from '../ui/page.tsx';
+import { Loading, ProblemPage } from '../ui/page.tsx';
 import { GameMenu } from './game-menu.tsx';
 import { PlayArea } from './play-area.tsx';
 import { Player } from './player.tsx';
-import { Setup } from './setup.tsx';
+import { SetupCard } from './setup.tsx';
 import { useComputer } from './use-computer.ts';
 
 const OnlinePanel = lazy(async () => (await import('./online-panel.tsx')).OnlinePanel);
@@ -27,31 +27,32 @@ export function MatchPage({ id, from }: { id: string; from: string | null }): JS
   const isMissing = session.remote.missing.value.has(id) || id === '';
   useLayoutEffect(() => {
     if (isMissing) return undefined;
-    const refresh = (): void => void session.sender.refresh(id);
-    session.remote.shownMatch = id;
+    const refresh = (): void => void session.sync.refresh(id);
+    session.remote.shownMatchId = id;
     if (match?.version !== 0) refresh();
     const stop = onWake(refresh);
     return () => {
-      session.remote.shownMatch = null;
+      session.remote.shownMatchId = null;
       stop();
     };
   }, [id, match === null]);
 
-  if (match) return <Match match={withNamesOf(match, session.profileFor(match)?.content)} left={scoresLeftIn(from)} />;
+  if (match)
+    return <Match match={withNamesOf(match, session.savedProfileFor(match)?.content)} left={scoresLeftIn(from)} />;
   if (isMissing)
     return (
-      <Problem title="No match here">
+      <ProblemPage title="No match here">
         It may have been deleted or withdrawn, have expired, or be someone else’s.
-      </Problem>
+      </ProblemPage>
     );
-  const { trouble, stuck } = session.sender;
-  if (!trouble.value && !stuck.value.some(({ subject }) => subject === id)) return <Loading />;
+  const { outage, stuck } = session.sync;
+  if (!outage.value && !stuck.value.some(({ resourceId }) => resourceId === id)) return <Loading />;
   return (
     <>
       <ConnectionNote />
-      <Problem title="Waiting for the server">
+      <ProblemPage title="Waiting for the server">
         This match is not on your device. It will open as soon as it can.
-      </Problem>
+      </ProblemPage>
     </>
   );
 }
@@ -59,7 +60,7 @@ export function MatchPage({ id, from }: { id: string; from: string | null }): JS
 /** Of the matches that the players have switched from, those whose games are in no profile. */
 function scoresLeftIn(from: string | null): MatchView[] {
   const matches = (from?.split(',') ?? []).flatMap((id) => session.match(id) ?? []);
-  return matches.filter((match) => match.profile[0].total > 0 && !session.profileFor(match));
+  return matches.filter((match) => match.profile[0].total > 0 && !session.savedProfileFor(match));
 }
 
 function Match({ match, left }: { match: MatchView; left: MatchView[] }): JSX.Element {
@@ -92,9 +93,9 @@ function Match({ match, left }: { match: MatchView; left: MatchView[] }): JSX.El
       {isInviting ? parts.reverse() : parts}
       <div class="stage-side">
         <ConnectionNote />
-        {!online && <Setup match={match} />}
+        {!online && <SetupCard match={match} />}
         <ProfileCard match={match} player={(seat, name) => <Player match={match} seat={seat} name={name} />}>
-          {session.profileFor(match) && match.profile[0].total > 0 && (
+          {session.savedProfileFor(match) && match.profile[0].total > 0 && (
             <p class="quiet">In this match: {describeOwnScore(match)}</p>
           )}
         </ProfileCard>

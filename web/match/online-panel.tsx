@@ -8,18 +8,19 @@ import { type Kind, sideName } from '../../core/rules/types.ts';
 import { matchLink } from '../lib/links.ts';
 import { go, linkTo } from '../lib/router.ts';
 import { session } from '../state/browser.ts';
-import type { MatchView } from '../state/replica.ts';
+import { withRetries } from '../state/foreground.ts';
+import type { MatchView } from '../state/types.ts';
 import { ConfirmButton } from '../ui/confirm.tsx';
 import { TextField } from '../ui/controls.tsx';
 import { lazy } from '../ui/lazy.tsx';
 import { ShareLink } from '../ui/share.tsx';
 import { useTask } from '../ui/task.ts';
-import { type LinkState, LiveLink } from './live.ts';
+import { type ConnectionState, LiveConnection } from './live.ts';
 import { namePlayer } from './player.tsx';
 
 const QrCode = lazy(async () => (await import('../ui/qr-code.tsx')).QrCode);
 
-const STATES: Record<LinkState, string> = {
+const STATES: Record<ConnectionState, string> = {
   connecting: 'Connecting…',
   live: 'Connected',
   polling: 'Checking for moves every few seconds',
@@ -40,9 +41,9 @@ export function OnlinePanel({ match }: { match: MatchView }): JSX.Element {
   const { id, you, seats } = match;
   const isOnServer = match.version > 0;
   // Taking a seat makes a new link, which the server then counts as a player's.
-  const link = useMemo(() => new LiveLink(id), [id, you]);
+  const link = useMemo(() => new LiveConnection(id), [id, you]);
   useEffect(() => (isOnServer ? link.start() : undefined), [link, isOnServer]);
-  const isLost = session.sender.trouble.value !== null;
+  const isLost = session.sync.outage.value !== null;
   const free = SEATS.find((seat) => seats[seat] === 'free');
   // The invitation gives its place to the board.
   useEffect(() => void (free === undefined && scrollTo(0, 0)), [free]);
@@ -56,8 +57,7 @@ export function OnlinePanel({ match }: { match: MatchView }): JSX.Element {
       <Invite match={match} seat={you} />
     ) : (
       <p>
-        {session.sender.trouble.value?.message} The link for your friend will be here as soon as the server has this
-        match.
+        {session.sync.outage.value?.message} The link for your friend will be here as soon as the server has this match.
       </p>
     );
 
@@ -116,12 +116,14 @@ function Join({ match, seat }: SeatProps): JSX.Element {
   const [run, isBusy] = useTask();
   const field = useRef<HTMLInputElement>(null);
   const { title, summary } = RULES[match.kind];
-  const { remote, sender } = session;
+  const { remote, sync } = session;
   async function join(): Promise<void> {
     const name = field.current?.value.trim() || undefined;
     const request = { param: { id: match.id }, json: { name } };
-    const joining = sender.ask(() => remote.callForMatch(match.id, (api) => api.matches[':id'].join.$post(request)));
-    await joining.finally(() => void sender.refresh(match.id));
+    const joining = withRetries(session, () =>
+      remote.callForMatch(match.id, (api) => api.matches[':id'].join.$post(request)),
+    );
+    await joining.finally(() => void sync.refresh(match.id));
   }
   return (
     <form

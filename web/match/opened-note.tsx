@@ -4,7 +4,7 @@ import { opponent, sideName } from '../../core/rules/types.ts';
 import { matchLink } from '../lib/links.ts';
 import { go } from '../lib/router.ts';
 import { session } from '../state/browser.ts';
-import type { MatchView } from '../state/replica.ts';
+import type { MatchView } from '../state/types.ts';
 
 /** Until the first move of an opened game: what its file left in doubt. A file never says who plays which side. */
 export function OpenedNote({ match }: { match: MatchView }): JSX.Element | null {

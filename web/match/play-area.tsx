@@ -1,20 +1,19 @@
 /** The middle of a match page: whose turn it is, the board, and what can be done next. */
 import type { JSX } from 'preact';
 import { useState } from 'preact/hooks';
-import { seatOf, undoPoint } from '../../core/match/match.ts';
+import { positionKey, seatOf, undoPoint } from '../../core/match/match.ts';
 import { positionOf } from '../../core/rules/game.ts';
 import { isSameMove, legalMoves } from '../../core/rules/position.ts';
 import { type Move, opponent, sideName } from '../../core/rules/types.ts';
 import { describeHint, describeMove } from '../../core/solver/describe.ts';
-import { Board } from '../board/board.tsx';
+import { GameBoard } from '../board/board.tsx';
 import { toneOf } from '../board/mark.tsx';
 import { ValuesLegend } from '../board/values.tsx';
 import { reviewLink } from '../lib/links.ts';
 import { departureOf, headlineOf, ownSeat } from '../score/words.ts';
 import { useSolved } from '../solver/client.ts';
 import { session } from '../state/browser.ts';
-import type { MatchView } from '../state/replica.ts';
-import { positionKey } from '../state/views.ts';
+import type { MatchView } from '../state/types.ts';
 import { Switch } from '../ui/controls.tsx';
 import { OpenedNote } from './opened-note.tsx';
 
@@ -70,7 +69,7 @@ export function PlayArea({ match }: MatchProps): JSX.Element {
       <div class="opened" role="alert">
         <OpenedNote match={match} />
       </div>
-      <Board
+      <GameBoard
         key={match.round}
         position={position}
         legal={mayMove ? legalMoves(position) : []}

@@ -6,7 +6,7 @@ import { sideName } from '../../core/rules/types.ts';
 import { toneOf } from '../board/mark.tsx';
 import { ownSeat } from '../score/words.ts';
 import { session } from '../state/browser.ts';
-import type { MatchView } from '../state/replica.ts';
+import type { MatchView } from '../state/types.ts';
 import { TextField } from '../ui/controls.tsx';
 import { toast } from '../ui/toasts.tsx';
 

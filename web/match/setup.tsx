@@ -12,7 +12,7 @@ import { Choice } from '../ui/controls.tsx';
 import type { MatchProps } from './play-area.tsx';
 
 /** Sides, starter and level. What would start a new game is locked while a person has moves to lose. */
-export function Setup({ match }: MatchProps): JSX.Element {
+export function SetupCard({ match }: MatchProps): JSX.Element {
   const { id, kind, game, computer, sides, profile, result } = match;
   const { starters, sides: options } = RULES[kind];
   const hasOwnMoves = undoPoint(match) !== null;

@@ -1,12 +1,11 @@
 import { useEffect } from 'preact/hooks';
-import { isComputersTurn } from '../../core/match/match.ts';
+import { isComputersTurn, positionKey } from '../../core/match/match.ts';
 import { positionOf } from '../../core/rules/game.ts';
 import { play, resultOf } from '../../core/rules/position.ts';
 import { sleep } from '../lib/time.ts';
 import { MIN_THINKING_MS, solve } from '../solver/client.ts';
 import { session } from '../state/browser.ts';
-import type { MatchView } from '../state/replica.ts';
-import { positionKey } from '../state/views.ts';
+import type { MatchView } from '../state/types.ts';
 
 const MAX_CHECK_MS = 3000;
 
@@ -21,7 +20,7 @@ export function useComputer(match: MatchView): void {
     void Promise.all([thinking, sleep(MIN_THINKING_MS)]).then(async ([move]) => {
       // Another device may have ended this game while this one slept, and it would then count twice.
       if (resultOf(play(positionOf(match.game), move)))
-        await Promise.race([session.sender.refresh(match.id), sleep(MAX_CHECK_MS)]);
+        await Promise.race([session.sync.refresh(match.id), sleep(MAX_CHECK_MS)]);
       // The position may have changed since it was last drawn.
       const now = session.match(match.id);
       if (!wanted.signal.aborted && now && isComputersTurn(now) && positionKey(now) === position)

@@ -7,7 +7,7 @@ import type { Move } from '../../core/rules/types.ts';
 import { describeMove } from '../../core/solver/describe.ts';
 import { type Outcome, scoreOf } from '../../core/solver/types.ts';
 import { counted } from '../../core/words.ts';
-import { Board } from '../board/board.tsx';
+import { GameBoard } from '../board/board.tsx';
 import { toneOf } from '../board/mark.tsx';
 import { useTitle } from '../lib/hooks.ts';
 import { reviewLink } from '../lib/links.ts';
@@ -109,7 +109,7 @@ function Puzzle({ date, start, goToToday }: { date: string; start: Game; goToTod
             </p>
           )}
         </div>
-        <Board
+        <GameBoard
           position={position}
           legal={isOurTurn ? legalMoves(position) : []}
           onMove={(move) => setTry({ game: withMove(game, move) })}

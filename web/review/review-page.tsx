@@ -7,7 +7,7 @@ import { type Position, sideName } from '../../core/rules/types.ts';
 import { describeMistake, describeMove, describeOutcome } from '../../core/solver/describe.ts';
 import { losingMove, type ReviewedMove } from '../../core/solver/review.ts';
 import { type Analysis, LEVELS } from '../../core/solver/types.ts';
-import { Board } from '../board/board.tsx';
+import { GameBoard } from '../board/board.tsx';
 import { toneOf } from '../board/mark.tsx';
 import { ValuesLegend } from '../board/values.tsx';
 import { useKeys, useTitle } from '../lib/hooks.ts';
@@ -17,7 +17,7 @@ import { ownSeat } from '../score/words.ts';
 import { useSolved } from '../solver/client.ts';
 import { session } from '../state/browser.ts';
 import { Switch } from '../ui/controls.tsx';
-import { Problem } from '../ui/page.tsx';
+import { ProblemPage } from '../ui/page.tsx';
 import { ShareLink } from '../ui/share.tsx';
 import { messageOf } from '../ui/task.ts';
 import { MoveList } from './move-list.tsx';
@@ -28,7 +28,7 @@ export function ReviewPage({ query }: { query: URLSearchParams }): JSX.Element {
   try {
     game = gameIn(query);
   } catch (error) {
-    return <Problem title="No position here">{messageOf(error)}</Problem>;
+    return <ProblemPage title="No position here">{messageOf(error)}</ProblemPage>;
   }
   const at = /^\d$/.test(query.get('at') ?? '') ? Math.min(Number(query.get('at')), game.moves.length) : null;
   const options = {
@@ -114,7 +114,7 @@ function Review({
         <p class={`headline ${result === 'tie' ? '' : toneOf(result ?? position.next)}`} role="status">
           {outlookOf(position, analysis)}
         </p>
-        <Board
+        <GameBoard
           position={position}
           legal={legalMoves(position)}
           onMove={(move) => go(reviewLink(withMove(shown, move), { ...options, at: at + 1 }))}

@@ -4,7 +4,7 @@ import { useLayoutEffect, useRef, useState } from 'preact/hooks';
 import { decodeFile, refuseIfTooLarge } from '../../core/files/text-file.ts';
 import { session } from '../state/browser.ts';
 import { type DialogRequest, dialogRequest } from '../state/dialog.ts';
-import type { ListName } from '../state/outbox.ts';
+import type { ListName } from '../state/types.ts';
 import { FileButton } from '../ui/files.tsx';
 import { messageOf, useTask } from '../ui/task.ts';
 import { gameList } from './games.tsx';
@@ -34,7 +34,7 @@ function Dialog<List extends ListName>({
   const [runTask] = useTask(setProblem);
   useLayoutEffect(() => {
     dialog.current?.showModal();
-    void session.sender.refresh();
+    void session.sync.refresh();
   }, []);
 
   const items = session.items[list.name].value;
@@ -84,7 +84,7 @@ function Dialog<List extends ListName>({
         </p>
       )}
       <h3>Your stored {list.noun}s</h3>
-      {session.sender.trouble.value && <p class="quiet">As this device last saw them. Changes are sent later.</p>}
+      {session.sync.outage.value && <p class="quiet">As this device last saw them. Changes are sent later.</p>}
       {items.length === 0 && <p class="quiet">None yet.</p>}
       <ul class="list">
         {items.map((item) => (

@@ -12,8 +12,7 @@ import { matchLink } from '../lib/links.ts';
 import { go } from '../lib/router.ts';
 import { session } from '../state/browser.ts';
 import type { DialogRequest } from '../state/dialog.ts';
-import type { Contents } from '../state/outbox.ts';
-import type { MatchView } from '../state/replica.ts';
+import type { ItemContents, MatchView } from '../state/types.ts';
 import { toast } from '../ui/toasts.tsx';
 import type { ItemList } from './list.ts';
 
@@ -23,7 +22,7 @@ function describePosition(position: Position): string {
   return `${RULES[position.kind].title}, ${state}`;
 }
 
-function contentOf({ game, computer, sides: [side] }: MatchView): Contents['saves'] {
+function contentOf({ game, computer, sides: [side] }: MatchView): ItemContents['saves'] {
   return { game, computer: computer && { level: computer, side }, side };
 }
 

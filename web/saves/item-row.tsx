@@ -4,15 +4,14 @@ import { MAX_NAME_LENGTH } from '../../core/limits.ts';
 import { fileNameFor, normaliseName } from '../../core/names.ts';
 import { shortDate } from '../lib/time.ts';
 import { session } from '../state/browser.ts';
-import type { ListName } from '../state/outbox.ts';
-import type { Item } from '../state/replica.ts';
+import type { ListName, SavedItem } from '../state/types.ts';
 import { ConfirmButton } from '../ui/confirm.tsx';
 import { download } from '../ui/files.tsx';
 import type { ItemList } from './list.ts';
 
 interface Props<List extends ListName> {
   list: ItemList<List>;
-  item: Item<List>;
+  item: SavedItem<List>;
   run(work: () => unknown): void;
   /** Null when the dialog is not for loading. */
   onLoaded: (() => void) | null;

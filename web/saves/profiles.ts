@@ -6,7 +6,7 @@ import { counted } from '../../core/words.ts';
 import { shownScore } from '../score/score.ts';
 import { session } from '../state/browser.ts';
 import type { DialogRequest } from '../state/dialog.ts';
-import type { Item } from '../state/replica.ts';
+import type { SavedItem } from '../state/types.ts';
 
 import { toast } from '../ui/toasts.tsx';
 import type { ItemList } from './list.ts';
@@ -19,7 +19,7 @@ function nameFromFile(fileName: string): string {
 }
 
 /** Whether a file is a download of a stored profile, or was stored as it when opened before, perhaps as `NAME (2)`. */
-function isSameAsFile(item: Item<'profiles'>, name: string, content: Profile): boolean {
+function isSameAsFile(item: SavedItem<'profiles'>, name: string, content: Profile): boolean {
   // A download has the Java program's names for the two players.
   const downloaded = mapPlayers(item.content, (row, seat) => ({ ...row, name: PLAYER_NAMES[seat] }));
   return (

@@ -4,8 +4,7 @@ import { MAX_NAME_LENGTH } from '../../core/limits.ts';
 import { fileNameFor, normaliseName } from '../../core/names.ts';
 import { shortDate } from '../lib/time.ts';
 import { session } from '../state/browser.ts';
-import type { ListName } from '../state/outbox.ts';
-import type { Item } from '../state/replica.ts';
+import type { ListName, SavedItem } from '../state/types.ts';
 import { Question } from '../ui/confirm.tsx';
 import { download } from '../ui/files.tsx';
 import { toast } from '../ui/toasts.tsx';
@@ -20,10 +19,10 @@ interface Props<List extends ListName> {
 export function SaveForm<List extends ListName>({ list, run, onDone }: Props<List>): JSX.Element | null {
   const { current } = list;
   const [typed, setTyped] = useState(current?.name ?? '');
-  const [inTheWay, setInTheWay] = useState<Item<List>>();
+  const [inTheWay, setInTheWay] = useState<SavedItem<List>>();
   if (!current) return null;
 
-  const save = (name: string, replaced?: Item<List>): void => {
+  const save = (name: string, replaced?: SavedItem<List>): void => {
     const sameName = session.items[list.name].value.find((item) => item.name === name);
     const isItself = sameName && sameName.uid === current.storedAs?.uid;
     if (sameName && !isItself && !replaced) {

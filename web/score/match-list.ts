@@ -1,7 +1,7 @@
 /** The visitor's matches, for the pages that list them. */
 import { useLayoutEffect } from 'preact/hooks';
 import { session } from '../state/browser.ts';
-import type { MatchView } from '../state/replica.ts';
+import type { MatchView } from '../state/types.ts';
 import { waitsForYou } from './words.ts';
 
 const POLL_MS = 10_000;
@@ -21,11 +21,11 @@ function expectsFriend(match: MatchView): boolean {
 /** Reads the lists when a page of them opens, and again now and then while a friend may be about to act. */
 export function useFreshMatches(): void {
   useLayoutEffect(() => {
-    void session.sender.refresh();
+    void session.sync.refresh();
     let polls = 0;
     const timer = setInterval(() => {
       if (document.hidden || !session.matches.value.some(expectsFriend) || ++polls > MAX_POLLS) return;
-      if (polls <= MAX_QUICK_POLLS || polls % 3 === 0) void session.sender.refresh();
+      if (polls <= MAX_QUICK_POLLS || polls % 3 === 0) void session.sync.refresh();
     }, POLL_MS);
     return () => clearInterval(timer);
   }, []);

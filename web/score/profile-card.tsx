@@ -2,7 +2,7 @@ import type { ComponentChildren, JSX } from 'preact';
 import { SEATS, type Seat } from '../../core/profile.ts';
 import { session } from '../state/browser.ts';
 import { dialogRequest } from '../state/dialog.ts';
-import type { MatchView } from '../state/replica.ts';
+import type { MatchView } from '../state/types.ts';
 import { shownScore } from './score.ts';
 
 interface Props {

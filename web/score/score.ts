@@ -1,11 +1,11 @@
 import { namesOf } from '../../core/match/match.ts';
 import { emptyProfile, type Profile, type ProfileRow, playingRows, withName } from '../../core/profile.ts';
 import { session } from '../state/browser.ts';
-import type { Item, MatchView } from '../state/replica.ts';
+import type { MatchView, SavedItem } from '../state/types.ts';
 
-export interface Score {
+export interface ShownScore {
   /** The profile that games are added to; null when the match has only its own score. */
-  stored: Item<'profiles'> | null;
+  stored: SavedItem<'profiles'> | null;
   /** What is shown. */
   rows: ProfileRow[];
   /** What is saved or downloaded. */
@@ -13,8 +13,8 @@ export interface Score {
 }
 
 /** The score of a match, or without one that of the main page. */
-export function shownScore(match: MatchView | null): Score {
-  const stored = match ? session.profileFor(match) : session.loadedProfile.value;
+export function shownScore(match: MatchView | null): ShownScore {
+  const stored = match ? session.savedProfileFor(match) : session.loadedProfile.value;
   if (stored) {
     const profile = stored.content;
     return { stored, profile, rows: match ? playingRows(profile, match.computer) : profile };

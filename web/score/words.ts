@@ -4,7 +4,7 @@ import { otherSeat, PLAYER_NAMES, type Profile, SEATS, type Seat } from '../../c
 import { positionOf } from '../../core/rules/game.ts';
 import { type Side, sideName } from '../../core/rules/types.ts';
 import { counted } from '../../core/words.ts';
-import type { MatchView } from '../state/replica.ts';
+import type { MatchView } from '../state/types.ts';
 
 /** The seat that is this visitor's alone; null when both are, or neither. */
 export function ownSeat({ computer, online, you }: MatchView): Seat | null {

@@ -3,12 +3,12 @@ import { type Remote, wrap } from 'comlink';
 import { useEffect, useState } from 'preact/hooks';
 import { backoff, sleepOrWake } from '../lib/time.ts';
 import { toast } from '../ui/toasts.tsx';
-import type { Tasks } from './worker.ts';
+import type { SolverTasks } from './worker.ts';
 
 /** An instant reply looks like part of the player's own move. */
 export const MIN_THINKING_MS = 450;
 
-let running: { tasks: Remote<Tasks>; failed: Promise<'failed'> } | undefined;
+let running: { tasks: Remote<SolverTasks>; failed: Promise<'failed'> } | undefined;
 
 function start(): NonNullable<typeof running> {
   const worker = new Worker(new URL('./worker.ts', import.meta.url), { type: 'module' });
@@ -19,20 +19,20 @@ function start(): NonNullable<typeof running> {
       resolve('failed');
     };
   });
-  return { tasks: wrap<Tasks>(worker), failed };
+  return { tasks: wrap<SolverTasks>(worker), failed };
 }
 
 /** Keeps trying while the worker cannot be fetched. Once `signal` aborts, it may never answer. */
-export async function solve<Task extends keyof Tasks>(
+export async function solve<Task extends keyof SolverTasks>(
   task: Task,
-  input: Parameters<Tasks[Task]>,
+  input: Parameters<SolverTasks[Task]>,
   signal: AbortSignal,
-): Promise<ReturnType<Tasks[Task]>> {
+): Promise<ReturnType<SolverTasks[Task]>> {
   for (let failures = 0; !signal.aborted; failures++) {
     running ??= start();
     const run = running.tasks[task] as (...input: unknown[]) => Promise<unknown>;
     const answer = await Promise.race([run(...input), running.failed]);
-    if (answer !== 'failed') return answer as ReturnType<Tasks[Task]>;
+    if (answer !== 'failed') return answer as ReturnType<SolverTasks[Task]>;
     if (failures === 0) toast('The solver could not be fetched. Trying again…');
     await sleepOrWake(backoff(failures, 8000));
   }
@@ -40,12 +40,12 @@ export async function solve<Task extends keyof Tasks>(
 }
 
 /** The solver's answer for `input`. It is null while that is being worked out, and when `input` is null. */
-export function useSolved<Task extends keyof Tasks>(
+export function useSolved<Task extends keyof SolverTasks>(
   task: Task,
-  input: Parameters<Tasks[Task]> | null,
-): ReturnType<Tasks[Task]> | null {
+  input: Parameters<SolverTasks[Task]> | null,
+): ReturnType<SolverTasks[Task]> | null {
   const asked = JSON.stringify(input);
-  const [solved, setSolved] = useState<{ asked: string; answer: ReturnType<Tasks[Task]> } | null>(null);
+  const [solved, setSolved] = useState<{ asked: string; answer: ReturnType<SolverTasks[Task]> } | null>(null);
   useEffect(() => {
     const wanted = new AbortController();
     if (input)

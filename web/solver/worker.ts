@@ -5,6 +5,6 @@ import { chooseMove, hintFor } from '../../core/solver/computer.ts';
 import { review } from '../../core/solver/review.ts';
 
 const TASKS = { analyse, chooseMove, dailyPuzzle, hintFor, review };
-export type Tasks = typeof TASKS;
+export type SolverTasks = typeof TASKS;
 
 expose(TASKS);

@@ -1,7 +1,7 @@
-/** The typed client of the API, and what its failures mean. */
+/** The typed client of the API. It sorts failures into two kinds: those worth retrying, and the server's refusals. */
 import { type ClientResponse, hc } from 'hono/client';
 import type { Routes } from '../../functions/api/app.ts';
-import type { Failure } from '../../functions/api/schemas.ts';
+import type { ErrorBody } from '../../functions/api/schemas.ts';
 import { API_PATH } from '../../functions/site.ts';
 
 export type Api = ReturnType<typeof hc<Routes>>;
@@ -16,7 +16,7 @@ const CAUSES = {
   blocked: 'A filter or a sign-in page on your network answers in place of the server.',
 };
 
-/** A failure that trying again later may cure. */
+/** A failure that may pass, so the request should be retried later. The message is fit to show to the player. */
 export class RetryableError extends Error {
   constructor(
     readonly kind: keyof typeof CAUSES,
@@ -26,30 +26,35 @@ export class RetryableError extends Error {
   }
 }
 
-/** The server's own no, which a repeat would get again. */
+/** The API has rejected the request, and would reject a retry too. */
 export class RequestRefused extends Error {
   constructor(
-    readonly code: Failure['code'],
+    readonly code: ErrorBody['code'],
     message: string,
   ) {
     super(message);
   }
 }
 
-export function isRefusal(error: unknown, ...codes: Failure['code'][]): boolean {
+export function isRefusal(error: unknown, ...codes: ErrorBody['code'][]): boolean {
   return error instanceof RequestRefused && codes.includes(error.code);
 }
 
+export function isOffline(error: unknown): boolean {
+  return error instanceof RetryableError && error.kind === 'offline';
+}
+
 export function apiFor(transport: Transport, key: string): Api {
+  // `if-not-deleted` makes the server refuse to store anything once the visitor has deleted all their data.
   const headers = { authorization: `Bearer ${key}`, 'if-not-deleted': 'true' };
   return hc<Routes>(API_PATH, { fetch: transport, headers });
 }
 
 export type ApiAnswer = ClientResponse<unknown, number, string>;
 export type Success<Answer> =
-  Answer extends ClientResponse<infer Body, number, string> ? Exclude<Body, Failure> : never;
+  Answer extends ClientResponse<infer Body, number, string> ? Exclude<Body, ErrorBody> : never;
 
-/** The body of a successful answer. Anything else is thrown, as a `RequestRefused` or a `RetryableError`. */
+/** Returns the body of a successful answer. Otherwise throws a `RequestRefused` or a `RetryableError`. */
 export async function bodyOf<Answer extends ApiAnswer>(request: Promise<Answer>): Promise<Success<Answer>> {
   const answer = await request.catch((error: Error) => {
     throw new RetryableError(error.name === 'TimeoutError' ? 'slow' : 'offline');
@@ -57,9 +62,10 @@ export async function bodyOf<Answer extends ApiAnswer>(request: Promise<Answer>)
   const { status } = answer;
   const body = status === 204 ? {} : await answer.json().catch(() => null);
   if (answer.ok && body) return body as Success<Answer>;
-  const { code, message = '' } = (body ?? {}) as Partial<Failure>;
+  const { code, message = '' } = (body ?? {}) as Partial<ErrorBody>;
   if (code === 'unavailable') throw new RetryableError('busy', message);
   if (status === 429 || status === 503) throw new RetryableError('busy');
   if (status >= 500) throw new RetryableError('fault');
+  // The API's own refusals always have a code. An answer without one came from something in between, such as a web filter.
   throw code ? new RequestRefused(code, message) : new RetryableError('blocked');
 }

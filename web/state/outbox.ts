@@ -1,38 +1,53 @@
-/** The changes that wait on a device as requests. A match at one screen is not among them: it is sent as a whole. */
-import type { Action, Moment } from '../../core/match/actions.ts';
+/**
+ * The mutations that can wait in the outbox. Each is stored on the device, and later becomes one request to the API.
+ * Play in a match at one screen does not go through the outbox: the device sends its whole copy of that match instead.
+ */
+import type { Action, Precondition } from '../../core/match/actions.ts';
 import type { MatchRequest } from '../../core/match/create.ts';
-import type { CountedTally } from '../../core/match/tally.ts';
-import type { Profile, Seat } from '../../core/profile.ts';
-import type { FinishedGame, Save } from '../../functions/api/schemas.ts';
+import type { Watermark } from '../../core/match/tally.ts';
+import type { Seat } from '../../core/profile.ts';
+import type { GameReport } from '../../functions/api/schemas.ts';
+import type { ItemContents, ListName, NewItem } from './types.ts';
 
-export interface Contents {
-  saves: Pick<Save, 'game' | 'computer' | 'side'>;
-  profiles: Profile;
-}
-export type ListName = keyof Contents;
-export type NewItem = { [List in ListName]: { list: List; name: string; content: Contents[List] } }[ListName];
-
-type MatchChange = { match: string } & (
+/** `match` is the id of the match. */
+type MatchMutation = { match: string } & (
   | { type: 'create'; request: Omit<MatchRequest, 'opening'> }
-  | { type: 'act'; action: Action; moment: Moment }
+  /** An action in an online match. The server refuses it if the match no longer meets the precondition, `moment`. */
+  | { type: 'act'; action: Action; moment: Precondition }
+  /** Deletes a match at one screen, or leaves an online match. */
   | { type: 'leave' }
 );
 
-/** `seen` is the content that the person agreed to replace or to delete. */
-type ItemChange = { uid: string } & (
-  | ({ type: 'put'; seen?: Contents[ListName] | undefined; counted?: CountedTally[] | undefined } & NewItem)
+/**
+ * `uid` names the saved game or profile. `seen` is the content that the player saw when they chose to replace or delete
+ * the item. If another device has changed the item since, the server keeps that device's version.
+ */
+type ItemMutation = { uid: string } & (
+  | ({ type: 'put'; seen?: ItemContents[ListName] | undefined; counted?: Watermark[] | undefined } & NewItem)
   | { type: 'rename'; list: ListName; name: string }
-  | { type: 'delete'; list: ListName; seen: Contents[ListName] }
+  | { type: 'delete'; list: ListName; seen: ItemContents[ListName] }
+  /** Renames one of a profile's two players. */
   | { type: 'name'; list: 'profiles'; seat: Seat; name: string }
-  /** Only from the outbox of format 2, which sent a finished game to its profile by a request of its own. */
-  | { type: 'game'; list: 'profiles'; game: FinishedGame }
+  /** Adds a finished game to a profile. Only `upgrade-2.ts` makes this mutation, for games that format 2 left unsent. */
+  | { type: 'game'; list: 'profiles'; game: GameReport }
 );
 
-export type Change = MatchChange | ItemChange;
-/** `id` goes to the server as the `requestId`. `at` is a time, and is later than that of every entry before it. */
-export type Entry<Type extends Change['type'] = Change['type']> = Change & { type: Type; id: string; at: number };
+export type Mutation = MatchMutation | ItemMutation;
 
-/** The id of the match, or the uid of the item, that a change is to. */
-export function subjectOf(change: Change): string {
-  return 'match' in change ? change.match : change.uid;
+export type OutboxEntry<Type extends Mutation['type'] = Mutation['type']> = Mutation & {
+  type: Type;
+  /** The idempotency key. It is sent as `requestId`, so that the server recognises a retry. */
+  id: string;
+  /** When the entry was made, in milliseconds since 1970. The outbox is sorted by this. */
+  at: number;
+};
+
+/** The id of the match, or the uid of the item, that a mutation changes. */
+export function resourceIdOf(mutation: Mutation): string {
+  return 'match' in mutation ? mutation.match : mutation.uid;
+}
+
+/** Sorts entries oldest first. Two tabs can make entries in the same millisecond, and the id then decides. */
+export function byAge(a: { at: number; id: string }, b: { at: number; id: string }): number {
+  return a.at - b.at || (a.id < b.id ? -1 : 1);
 }

@@ -1,18 +1,18 @@
-/** Today's date, and how the daily puzzles have gone. This stays on the device. */
+/** Today's date, and the player's progress in the daily puzzles. The progress is never sent to the server. */
 import { signal } from '@preact/signals';
 import { dayNumber, localDate, NO_PROGRESS, type Progress, withTry } from '../../core/puzzle/calendar.ts';
 import { onWake } from '../lib/time.ts';
 import { session } from './browser.ts';
-import { PUZZLE_RECORD } from './replica.ts';
+import { PUZZLE_RECORD } from './record-names.ts';
 
 export const today = signal(localDate(new Date()));
 
-function catchUp(): void {
+function updateToday(): void {
   today.value = localDate(new Date());
 }
-onWake(catchUp);
-addEventListener('hashchange', catchUp);
-setInterval(catchUp, 10_000);
+onWake(updateToday);
+addEventListener('hashchange', updateToday);
+setInterval(updateToday, 10_000);
 
 const stored = session.replica.storage.value<Progress>(
   PUZZLE_RECORD,

@@ -1,7 +1,7 @@
-/** Reads from the server into the device's replica. */
+/** Calls the API on behalf of the visitor, and stores the server's answers in the replica as the confirmed state. */
 import { batch, signal } from '@preact/signals';
 import { randomId } from '../../core/ids.ts';
-import { newGames } from '../../core/match/tally.ts';
+import { uncountedGames } from '../../core/match/tally.ts';
 import type { Match, Save, StoredProfile } from '../../functions/api/schemas.ts';
 import {
   type Api,
@@ -13,154 +13,200 @@ import {
   type Success,
   type Transport,
 } from './api.ts';
-import { type Item, PUZZLE_RECORD, type Replica } from './replica.ts';
+import { PUZZLE_RECORD } from './record-names.ts';
+import type { Replica } from './replica.ts';
+import type { SavedItem } from './types.ts';
 
-/** Stands for the lists of matches, saves and profiles, where the id of a match could be. */
+/**
+ * The resource id of the overview, which is one answer with the visitor's key, saved games, saved profiles and first
+ * page of matches. Every other resource that is read is a single match, under its own id.
+ */
 export const OVERVIEW = 'overview';
 
-export function saveItem({ uid, name, revision, updatedAt, game, computer, side }: Save): Item<'saves'> {
+interface MatchPage {
+  items: Match[];
+  cursor: string | null;
+}
+
+export function saveItem({ uid, name, revision, updatedAt, game, computer, side }: Save): SavedItem<'saves'> {
   return { uid, name, revision, updatedAt, content: { game, computer, side } };
 }
 
-export function profileItem({ uid, name, revision, updatedAt, profile, counted }: StoredProfile): Item<'profiles'> {
+export function profileItem({
+  uid,
+  name,
+  revision,
+  updatedAt,
+  profile,
+  counted,
+}: StoredProfile): SavedItem<'profiles'> {
   return { uid, name, revision, updatedAt, content: profile, counted };
 }
 
-function nullIfMissing(error: unknown): null {
-  if (isRefusal(error, 'not-found')) return null;
-  throw error;
-}
-
 export class Remote {
-  /** The matches that the server has said it does not have. */
+  /** The ids of matches that are known to be deleted, expired or not the visitor's. */
   readonly missing = signal<ReadonlySet<string>>(new Set());
-  /** Where the server's list of matches goes on; null when the device has all of it. */
+  /** The cursor for the next page of matches; null when there are no more pages. */
   readonly cursor = signal<string | null>(null);
-  /** What is to be read again. */
-  readonly wanted = new Set<string>();
-  /** The match that is on screen, which the device keeps even if the server's list lacks it. */
-  shownMatch: string | null = null;
+  /** The resources that need to be read again. The sync engine works through this set. */
+  readonly stale = new Set<string>();
+  /** The id of the match on screen, which is never evicted from the replica. */
+  shownMatchId: string | null = null;
 
   constructor(
     readonly transport: Transport,
     private readonly replica: Replica,
   ) {}
 
-  /** Makes a request as this device's visitor. A device with no key offers a new one. */
+  /** Makes a request with the visitor's key, and returns the answer's body. A device with no key proposes a random key. */
   async call<Answer extends ApiAnswer>(request: (api: Api) => Promise<Answer>): Promise<Success<Answer>> {
     const { storage, key, notices } = this.replica;
     const usedKey = key.value;
     const answer = bodyOf(request(apiFor(this.transport, usedKey ?? randomId())));
-    const error = await answer.then(
-      () => null,
-      (thrown: unknown) => thrown,
+    const isKeyDeleted = await answer.then(
+      () => false,
+      (error: unknown) => isRefusal(error, 'deleted'),
     );
     storage.reload();
-    if (key.value === usedKey && isRefusal(error, 'deleted')) {
+    if (isKeyDeleted && key.value === usedKey) {
       storage.clear([PUZZLE_RECORD]);
       notices.set('deleted', 'All your data was deleted on another device, so this one starts afresh too.');
     }
-    // What belongs to one key must not be kept under another.
+    // The key has changed since the request was made, as when another tab signs out. The answer belongs to the old key,
+    // so it is discarded.
     if (key.value !== usedKey) throw new RetryableError('busy');
     return answer;
   }
 
-  async read(id: string): Promise<void> {
-    this.wanted.delete(id);
+  /** Reads the overview or a match into the replica. If the read fails, the resource stays stale. */
+  async read(resourceId: string): Promise<void> {
+    this.stale.delete(resourceId);
     try {
-      if (id === OVERVIEW) await this.#readOverview();
-      else await this.#readMatch(id);
+      if (resourceId === OVERVIEW) await this.#readOverview();
+      else await this.#readMatch(resourceId);
     } catch (error) {
-      this.wanted.add(id);
+      this.stale.add(resourceId);
       throw error;
     }
   }
 
   async readMoreMatches(): Promise<void> {
     const cursor = this.cursor.value;
-    if (cursor) this.#confirmPage(await this.call((api) => api.matches.$get({ query: { cursor } })));
+    if (cursor) this.#receivePage(await this.call((api) => api.matches.$get({ query: { cursor } })));
   }
 
-  /** Makes a request that answers with the match `id`, and keeps the answer with the profiles that it has changed. */
+  /**
+   * Makes a request whose answer is the match `id`, and stores that match. If the match has new games, the profiles that
+   * got them are fetched and stored at the same moment. Otherwise a game would vanish from its profile for a while: it
+   * would no longer be pending, and the confirmed profile would not have it yet.
+   */
   async callForMatch(id: string, request: (api: Api) => Promise<ApiAnswer>): Promise<void> {
     const { replica } = this;
     const before = replica.confirmedMatch(id);
     const match = (await this.call(request)) as Match;
-    const profiles = new Map<string, StoredProfile | null>();
-    for (const { uid } of newGames(match, before)) {
-      const param = { id: `~${uid}` };
-      profiles.set(uid, await this.call((api) => api.profiles[':id'].$get({ param })).catch(nullIfMissing));
-    }
+    const profiles = new Map<string, SavedItem<'profiles'> | null>();
+    for (const { profileUid } of uncountedGames(match, before))
+      profiles.set(profileUid, await this.#fetchProfile(profileUid));
     batch(() => {
-      for (const [uid, profile] of profiles) replica.confirmItem('profiles', uid, profile && profileItem(profile));
-      // If nothing else has arrived meanwhile, even a lower version is the truth: the server has been restored.
+      for (const [uid, item] of profiles) replica.confirmItem('profiles', uid, item);
+      // If no other version arrived during the request, this answer is the newest. It is then accepted even with a lower
+      // version number, which means that the server has been restored from a backup.
       if (replica.confirmedMatch(id)?.version === before?.version) replica.matches.set(id, match);
-      else this.hear(match);
+      else this.receiveMatch(match);
     });
   }
 
-  /** Takes a match from a list or a push, which can be late. One that seems to have gone back is read again. */
-  hear(match: Match): void {
+  /**
+   * Stores a match that may be out of date, such as one from a list or a WebSocket push. If the device already has a higher
+   * version, then either this one is late or the server has been restored. Reading the match again settles which.
+   */
+  receiveMatch(match: Match): void {
     const known = this.replica.confirmedMatch(match.id);
-    // A push is a watcher's view, which does not say which seat is ours.
+    // A push is the same for every recipient, so it does not say which seat is the visitor's.
     const seat = match.you ?? known?.you ?? null;
     const you = seat !== null && match.seats[seat] === 'left' ? null : seat;
-    if (known && known.version > match.version) this.wanted.add(match.id);
+    if (known && known.version > match.version) this.stale.add(match.id);
     else this.replica.matches.set(match.id, { ...match, you });
   }
 
-  forgetMatch(id: string): void {
+  /** Removes a match from the device, and remembers that the server does not have it. */
+  markMissing(id: string): void {
     batch(() => {
       this.missing.value = new Set(this.missing.value).add(id);
-      this.#drop(id);
+      this.#evict(id);
     });
   }
 
-  #drop(id: string): void {
+  #evict(id: string): void {
     this.replica.copies.set(id, null);
     this.replica.matches.set(id, null);
   }
 
-  async #readMatch(id: string): Promise<void> {
-    const { replica } = this;
-    const param = { id: encodeURIComponent(id) };
-    if ((await this.callForMatch(id, (api) => api.matches[':id'].$get({ param })).catch(nullIfMissing)) !== null)
-      return;
-    // A restore may have lost it. The device's own copy is then sent, which the server refuses if it was deleted.
-    const hasExpired = Date.parse(replica.confirmedMatch(id)?.expiresAt ?? '') < replica.now();
-    if (replica.hasUnsent(id) || (replica.copies.all.value.has(id) && !hasExpired)) replica.matches.set(id, null);
-    else this.forgetMatch(id);
+  /** Returns null if the profile has been deleted. */
+  async #fetchProfile(uid: string): Promise<SavedItem<'profiles'> | null> {
+    try {
+      return profileItem(await this.call((api) => api.profiles[':id'].$get({ param: { id: `~${uid}` } })));
+    } catch (error) {
+      if (isRefusal(error, 'not-found')) return null;
+      throw error;
+    }
   }
 
-  /** The one call of an ordinary visit. The server keeps the key in a cookie, and gives it back to a device that lost it. */
+  async #readMatch(id: string): Promise<void> {
+    const { replica } = this;
+    try {
+      await this.callForMatch(id, (api) => api.matches[':id'].$get({ param: { id: encodeURIComponent(id) } }));
+    } catch (error) {
+      if (!isRefusal(error, 'not-found')) throw error;
+      // The server may have lost the match when it was restored from a backup. Dropping only the confirmed version makes
+      // the device's copy pending, so the copy is sent again. If the match was really deleted, the server refuses the copy.
+      const hasExpired = Date.parse(replica.confirmedMatch(id)?.expiresAt ?? '') < replica.now();
+      const shouldResend = replica.hasPending(id) || (replica.copies.all.value.has(id) && !hasExpired);
+      if (shouldResend) replica.matches.set(id, null);
+      else this.markMissing(id);
+    }
+  }
+
+  /**
+   * The overview also settles the visitor's key. The server keeps the key in a cookie, so a browser that has lost its
+   * `localStorage` gets its old key back, in place of the key that it proposed.
+   */
   async #readOverview(): Promise<void> {
     const { key, items } = this.replica;
-    const [saves, profiles] = [items.saves.value, items.profiles.value];
+    const [savesBefore, profilesBefore] = [items.saves.value, items.profiles.value];
     const overview = await this.call((api) => api.visitor.overview.$post({ json: { keyIsNew: !key.value } }));
-    // A change that was confirmed meanwhile may be missing from this answer.
-    if (items.saves.value !== saves || items.profiles.value !== profiles) return void this.wanted.add(OVERVIEW);
+    // If a write was confirmed during the request, the answer may be older than that write. Discard it and read again.
+    if (items.saves.value !== savesBefore || items.profiles.value !== profilesBefore) {
+      this.stale.add(OVERVIEW);
+      return;
+    }
     batch(() => {
       key.set(overview.key);
       items.saves.set(overview.saves.map(saveItem));
       items.profiles.set(overview.profiles.map(profileItem));
-      this.#dropUnlisted(overview.matches);
-      this.#confirmPage(overview.matches);
+      this.#evictUnlisted(overview.matches);
+      this.#receivePage(overview.matches);
     });
   }
 
-  #confirmPage({ items, cursor }: { items: Match[]; cursor: string | null }): void {
-    // A list that lags can still have a match that has just been deleted.
-    for (const match of items) if (!this.missing.value.has(match.id)) this.hear(match);
+  #receivePage({ items, cursor }: MatchPage): void {
+    // The server's list is eventually consistent, so it can still show a match that was just deleted.
+    for (const match of items) if (!this.missing.value.has(match.id)) this.receiveMatch(match);
     this.cursor.value = cursor;
   }
 
-  /** The device keeps the first page of matches. It asks for one that belongs on that page but is not there. */
-  #dropUnlisted({ items, cursor }: { items: Match[]; cursor: string | null }): void {
-    const oldestListed = (cursor && items.at(-1)?.updatedAt) || '';
+  /**
+   * Limits the replica to the first page of matches, and those with pending changes. If one of the visitor's matches is
+   * recent enough to be on that page but is absent, it may have been deleted or the list may lag, so it is read on its own.
+   */
+  #evictUnlisted({ items, cursor }: MatchPage): void {
+    // With no further page, a match of any age belongs on this page. Every date sorts after the empty string.
+    const oldestOnPage = (cursor && items.at(-1)?.updatedAt) || '';
     for (const { id, you, updatedAt } of this.replica.matches.all.value.values()) {
-      if (items.some((match) => match.id === id) || this.replica.hasUnsent(id)) continue;
-      if (id === this.shownMatch || (you !== null && updatedAt >= oldestListed)) this.wanted.add(id);
-      else this.#drop(id);
+      if (items.some((match) => match.id === id) || this.replica.hasPending(id)) continue;
+      const belongsOnPage = you !== null && updatedAt >= oldestOnPage;
+      if (belongsOnPage || id === this.shownMatchId) this.stale.add(id);
+      else this.#evict(id);
     }
   }
 }

@@ -1,82 +1,43 @@
 /**
- * Everything that the site keeps on a device: what the server last said, and the changes made here. Pages show the first
- * with the second applied (`views.ts`). An answer from the server never writes to a change, so it cannot undo one.
+ * The device's replica of the visitor's data, which all of its tabs share through `localStorage`. It has two parts:
+ *
+ * - Confirmed state is what the server last said: `matches` and `items`.
+ * - Local changes are what the player did on this device: `copies` and `outbox`. A change is pending until the server
+ *   has confirmed it.
+ *
+ * The two parts are separate records, so storing a late answer from the server cannot undo a move made in the meantime.
  */
 import { computed, type ReadonlySignal } from '@preact/signals';
 import { randomId } from '../../core/ids.ts';
-import { createMatch } from '../../core/match/create.ts';
-import { standingOf } from '../../core/match/match.ts';
 import { isAhead } from '../../core/match/merge.ts';
-import type { CountedTally } from '../../core/match/tally.ts';
-import type { Profile } from '../../core/profile.ts';
-import { positionOf } from '../../core/rules/game.ts';
 import type { Match } from '../../functions/api/schemas.ts';
-import { type Change, type Contents, type Entry, type ListName, subjectOf } from './outbox.ts';
+import { byAge, type Mutation, type OutboxEntry, resourceIdOf } from './outbox.ts';
 import type { DeviceStorage, StoredMap, StoredValue } from './storage.ts';
-
-/** A record's name starts with the format that gave it its shape, so no release misreads or overwrites a later one's. */
-export const DEVICE_FORMAT = 3;
-export const PUZZLE_RECORD = '2.puzzle';
-
-/** A save or a stored profile. */
-export interface Item<List extends ListName = ListName> {
-  uid: string;
-  name: string;
-  content: Contents[List];
-  updatedAt: string;
-  /** Missing until the server has it. */
-  revision?: string;
-  counted?: CountedTally[] | undefined;
-}
-
-/** `version` is 0, and `expiresAt` null, while the match is only on this device. */
-export type MatchView = Omit<Match, 'expiresAt'> & { expiresAt: string | null };
-
-const areTexts = (...values: unknown[]): boolean => values.every((value) => typeof value === 'string');
-
-export function isProfile(rows: Profile): boolean {
-  return (
-    rows.length >= 2 &&
-    rows.every((row) => areTexts(row.name) && [row.wins, row.losses, row.ties, row.total].every(Number.isInteger))
-  );
-}
-
-export function isMatch(match: MatchView): unknown {
-  const { id, updatedAt, seats, profile } = match;
-  return areTexts(id, updatedAt, seats[1]) && isProfile(profile) && standingOf(match) && !isAhead(match, match);
-}
-
-function isContent(content: Contents[ListName]): unknown {
-  return Array.isArray(content) ? isProfile(content) : positionOf(content.game).board;
-}
-
-export function areItems(items: Item[]): boolean {
-  return items.every(({ uid, name, content }) => areTexts(uid, name) && isContent(content));
-}
-
-function isEntry(entry: Entry): unknown {
-  if (!areTexts(entry.id, subjectOf(entry)) || !new Date(entry.at).toISOString()) return false;
-  if (entry.type === 'create') return createMatch(entry.request);
-  if (entry.type === 'act') return areTexts(entry.action.type) && entry.moment;
-  if (entry.type === 'put') return areTexts(entry.name) && isContent(entry.content);
-  return ['leave', 'rename', 'delete', 'name', 'game'].includes(entry.type);
-}
+import type { ListName, MatchView, SavedItem } from './types.ts';
+import { areItems, areStrings, isMatch, isOutboxEntry } from './validation.ts';
 
 export class Replica {
-  /** The visitor's key; null until the server has said whether the cookie holds one. Every format has it by this name. */
+  /** The secret key that the visitor's data belongs to. On a new device it is null until the server's first answer. */
   readonly key: StoredValue<string>;
-  /** As the server last gave them. */
+  /** The confirmed matches, by id. */
   readonly matches: StoredMap<Match>;
-  readonly items: { [List in ListName]: StoredValue<Item<List>[]> };
-  /** Each match at one screen, as it stood after the last change made here. It is sent whenever it is ahead of the server's. */
+  /** The confirmed lists of saved games and saved profiles. */
+  readonly items: { [List in ListName]: StoredValue<SavedItem<List>[]> };
+  /**
+   * This device's copies of the matches played at one screen, by id. A copy is pending while it is ahead of the confirmed
+   * match. It is kept after that, so if the server is restored from a backup, the copy is ahead again and is resent.
+   */
   readonly copies: StoredMap<MatchView>;
-  /** Oldest first. */
-  readonly outbox: ReadonlySignal<Entry[]>;
-  /** Which profile the players have loaded, or that they want none. Null while they have never said. */
-  readonly choice: StoredValue<{ profileUid: string | null }>;
-  /** Why changes were refused. The tab that learns of it may be hidden, so each stays until it is dismissed. */
+  /** The pending mutations, oldest first. */
+  readonly outbox: ReadonlySignal<OutboxEntry[]>;
+  /** The profile that the players loaded. `profileUid` is null after they unload it. The record is null before any choice. */
+  readonly profileChoice: StoredValue<{ profileUid: string | null }>;
+  /**
+   * Messages for the player, such as why the server refused a change. They are stored until the player dismisses them,
+   * because the tab that got the refusal may be hidden.
+   */
   readonly notices: StoredMap<string>;
-  readonly #entries: StoredMap<Entry>;
+  readonly #entries: StoredMap<OutboxEntry>;
   readonly #deviceId: StoredValue<string>;
   readonly #tabId = randomId().slice(0, 8);
 
@@ -87,32 +48,35 @@ export class Replica {
     this.key = storage.value('key', (key) => key.length >= 22);
     this.matches = storage.map<Match>('3.match.', isMatch);
     this.items = {
-      saves: storage.value<Item<'saves'>[]>('3.saves', areItems),
-      profiles: storage.value<Item<'profiles'>[]>('3.profiles', areItems),
+      saves: storage.value<SavedItem<'saves'>[]>('3.saves', areItems),
+      profiles: storage.value<SavedItem<'profiles'>[]>('3.profiles', areItems),
     };
     this.copies = storage.map('3.copy.', isMatch);
-    this.choice = storage.value('2.choice', (choice) => 'profileUid' in choice);
-    this.notices = storage.map<string>('2.notice.', areTexts);
-    this.#deviceId = storage.value<string>('3.device', (id) => areTexts(id) && /^[\w-]+$/.test(id));
-    this.#entries = storage.map('3.outbox.', isEntry);
-    this.outbox = computed(() =>
-      [...this.#entries.all.value.values()].sort((a, b) => a.at - b.at || (a.id < b.id ? -1 : 1)),
-    );
+    this.profileChoice = storage.value('2.choice', (choice) => 'profileUid' in choice);
+    this.notices = storage.map<string>('2.notice.', areStrings);
+    this.#deviceId = storage.value<string>('3.device', (id) => areStrings(id) && /^[\w-]+$/.test(id));
+    this.#entries = storage.map('3.outbox.', isOutboxEntry);
+    this.outbox = computed(() => [...this.#entries.all.value.values()].sort(byAge));
   }
 
-  /** Whose tallies this tab writes. Tabs that cannot share their copies of a match must not share a tally. */
+  /**
+   * The id under which this tab counts the games that it finishes. Tabs normally share one id, as they share one copy of
+   * each match. Without storage each tab has its own copy, and so needs its own id: if two tabs each raised the same tally
+   * from 0 to 1, the server would count only one game.
+   */
   deviceId(): string {
     if (!this.#deviceId.value) this.#deviceId.set(this.#tabId);
-    return (!this.storage.isRefused.value && this.#deviceId.value) || this.#tabId;
+    const sharedId = this.storage.isUnavailable.value ? null : this.#deviceId.value;
+    return sharedId ?? this.#tabId;
   }
 
-  enqueue(change: Change, id = randomId()): void {
-    // The clock may have been put back.
+  enqueue(mutation: Mutation, id = randomId()): void {
+    // The new entry must sort last, even if the device's clock has been put back.
     const at = Math.max(this.now(), (this.outbox.value.at(-1)?.at ?? 0) + 1);
-    this.#entries.set(id, { ...change, id, at });
+    this.#entries.set(id, { ...mutation, id, at });
   }
 
-  dequeue({ id }: Entry): void {
+  dequeue({ id }: OutboxEntry): void {
     this.#entries.set(id, null);
   }
 
@@ -120,22 +84,22 @@ export class Replica {
     return this.matches.all.value.get(id);
   }
 
-  /** The copies that have something which the server lacks. */
-  unsentCopies(): MatchView[] {
+  pendingCopies(): MatchView[] {
     return [...this.copies.all.value.values()].filter((copy) => isAhead(copy, this.confirmedMatch(copy.id)));
   }
 
-  hasUnsent(matchId?: string): boolean {
-    const subjects = [...this.outbox.value.map(subjectOf), ...this.unsentCopies().map(({ id }) => id)];
-    return matchId === undefined ? subjects.length > 0 : subjects.includes(matchId);
+  /** Whether the given match has a pending change. With no `matchId`, whether anything has. */
+  hasPending(matchId?: string): boolean {
+    const ids = [...this.outbox.value.map(resourceIdOf), ...this.pendingCopies().map(({ id }) => id)];
+    return matchId === undefined ? ids.length > 0 : ids.includes(matchId);
   }
 
-  confirmedItems<List extends ListName>(list: List): Item<List>[] {
+  confirmedItems<List extends ListName>(list: List): SavedItem<List>[] {
     return this.items[list].value ?? [];
   }
 
-  /** Null notes that the item is gone. */
-  confirmItem<List extends ListName>(list: List, uid: string, item: Item<List> | null): void {
+  /** Stores the server's version of an item. `item` is null if the server no longer has the item. */
+  confirmItem<List extends ListName>(list: List, uid: string, item: SavedItem<List> | null): void {
     const others = this.confirmedItems(list).filter((each) => each.uid !== uid);
     this.items[list].set(item ? [...others, item] : others);
   }

@@ -1,25 +1,44 @@
 /**
- * The site's state, and all that a person can do to it. A change shows at once, is kept on the device, and reaches the
- * server when it can. Nothing here touches the browser, which `browser.ts` hands in.
+ * The site's state. Pages read a visitor's matches, saved games and saved profiles from the `Session`, and change them
+ * through its methods. The design is offline-first: a change is stored on the device and shown at once, and it is sent
+ * to the server in the background.
+ *
+ * - `replica.ts` holds the data on the device, in two parts: the confirmed state, which is what the server last said,
+ *   and the pending changes, which the server has not confirmed yet.
+ * - `match-views.ts` and `item-views.ts` apply the pending changes to the confirmed state. Pages show the result.
+ * - `writes.ts` sends the pending changes, and `remote.ts` fetches the confirmed state.
+ * - `sync-engine.ts` decides when those requests are made, and retries the requests that fail.
+ *
+ * A change is pending in one of two ways:
+ *
+ * - In a match at one screen (two people on one device, or a person and the computer), the device plays in its own copy
+ *   of the match and sends the whole copy. The server merges the copies of all the visitor's devices
+ *   (`core/match/merge.ts`), and adds newly finished games to the saved profile (`core/match/tally.ts`).
+ * - Any other change, such as a move against a friend online or the renaming of a save, is a mutation that waits in the
+ *   outbox (`outbox.ts`). The server may refuse a mutation, and the player then gets a notice.
+ *
+ * A session is handed its network, storage and clock, so tests can run several in Node. `browser.ts` makes the real one.
  */
 import { batch, computed, type ReadonlySignal } from '@preact/signals';
 import { dequal } from 'dequal/lite';
 import { Refusal } from '../../core/errors.ts';
 import { randomId } from '../../core/ids.ts';
 import { MAX_STORED } from '../../core/limits.ts';
-import { type Action, act, momentOf } from '../../core/match/actions.ts';
+import { type Action, act, preconditionOf } from '../../core/match/actions.ts';
 import type { MatchRequest } from '../../core/match/create.ts';
-import type { MatchState } from '../../core/match/match.ts';
+import { type MatchState, positionKey } from '../../core/match/match.ts';
 import { actOnCopy } from '../../core/match/merge.ts';
 import { invalidNameReason } from '../../core/names.ts';
 import { emptyProfile, mapPlayers, PLAYER_NAMES, SEATS, type Seat } from '../../core/profile.ts';
 import type { Transport } from './api.ts';
-import type { Change, Contents, ListName, NewItem } from './outbox.ts';
+import { itemViews, profileViews } from './item-views.ts';
+import { matchViews, newMatchView, withState } from './match-views.ts';
+import type { Mutation } from './outbox.ts';
 import { Remote } from './remote.ts';
-import { type Item, type MatchView, Replica } from './replica.ts';
-import { type Scheduler, Sender } from './sender.ts';
+import { Replica } from './replica.ts';
 import { DeviceStorage } from './storage.ts';
-import { itemViews, matchViews, newMatchView, positionKey, profileViews, withState } from './views.ts';
+import { type Scheduler, SyncEngine } from './sync-engine.ts';
+import type { ItemContents, ListName, MatchView, NewItem, SavedItem } from './types.ts';
 
 export interface Environment extends Scheduler {
   transport: Transport;
@@ -30,23 +49,25 @@ export interface Environment extends Scheduler {
 export class Session {
   readonly replica: Replica;
   readonly remote: Remote;
-  readonly sender: Sender;
-  /** The visitor's own, latest played first. */
+  readonly sync: SyncEngine;
+  /** The matches in which the visitor is a player, most recently played first. */
   readonly matches: ReadonlySignal<MatchView[]>;
-  readonly items: { [List in ListName]: ReadonlySignal<Item<List>[]> };
-  /** The profile that new matches at this screen are played under. */
-  readonly loadedProfile: ReadonlySignal<Item<'profiles'> | null>;
-  readonly #byId: ReadonlySignal<Map<string, MatchView>>;
+  /** The saved games and the saved profiles, each sorted by name. */
+  readonly items: { [List in ListName]: ReadonlySignal<SavedItem<List>[]> };
+  /** The saved profile that the games of a new match at this screen are added to, if there is one. */
+  readonly loadedProfile: ReadonlySignal<SavedItem<'profiles'> | null>;
+  /** Unlike `matches`, this includes the online matches that the visitor only watches. */
+  readonly #matchesById: ReadonlySignal<Map<string, MatchView>>;
 
   constructor(environment: Environment) {
     const replica = new Replica(new DeviceStorage(environment.storage), environment.now);
     this.replica = replica;
     this.remote = new Remote(environment.transport, replica);
-    this.sender = new Sender(this.remote, replica, environment);
+    this.sync = new SyncEngine(this.remote, replica, environment);
 
-    this.#byId = computed(() => matchViews(replica));
+    this.#matchesById = computed(() => matchViews(replica));
     this.matches = computed(() =>
-      [...this.#byId.value.values()]
+      [...this.#matchesById.value.values()]
         .filter(({ you }) => you !== null)
         .sort((a, b) => (a.updatedAt < b.updatedAt ? 1 : -1)),
     );
@@ -54,104 +75,118 @@ export class Session {
       saves: computed(() => itemViews(replica, 'saves')),
       profiles: computed(() => profileViews(replica)),
     };
-    // A new device, or one whose storage was emptied, goes on with the profile of the latest match.
-    this.loadedProfile = computed(() =>
-      this.profile((replica.choice.value ?? this.matches.value.find(({ online }) => !online))?.profileUid),
-    );
+    this.loadedProfile = computed(() => {
+      // Until the players choose a profile on this device, it uses the profile of their latest match at one screen.
+      const choice = replica.profileChoice.value ?? this.matches.value.find(({ online }) => !online);
+      return this.savedProfile(choice?.profileUid);
+    });
   }
 
-  /** What the person last called themselves in a match with a friend. */
+  /** The name that the visitor most recently gave themselves in an online match. */
   get ownName(): string | undefined {
     const names = this.matches.value.flatMap(({ online, you, profile }) =>
       online && you !== null ? profile[you].name : [],
     );
-    return names.find((name) => !PLAYER_NAMES.some((usual) => usual === name));
+    return names.find((name) => !PLAYER_NAMES.some((defaultName) => defaultName === name));
   }
 
   match(id: string | null | undefined): MatchView | null {
-    return this.#byId.value.get(id ?? '') ?? null;
+    return this.#matchesById.value.get(id ?? '') ?? null;
   }
 
-  profile(uid: string | null | undefined): Item<'profiles'> | null {
+  savedProfile(uid: string | null | undefined): SavedItem<'profiles'> | null {
     return this.items.profiles.value.find((item) => item.uid === uid) ?? null;
   }
 
   /**
-   * The profile that a match's games are added to: the one that it was played under, or else the loaded one. A match
-   * whose players have other names than the loaded profile's is someone else's, and so is one with a friend by link.
+   * The saved profile that a match's next game will be added to. An online match never has one. A match with no profile
+   * of its own uses the loaded profile, unless the names differ: Ann and Bob's games do not go to Cy and Di's profile.
    */
-  profileFor(match: MatchView): Item<'profiles'> | null {
+  savedProfileFor(match: MatchView): SavedItem<'profiles'> | null {
+    if (match.online) return null;
     const loaded = this.loadedProfile.value;
-    const isSame = (seat: Seat): boolean =>
+    const isUnnamedOrSame = (seat: Seat): boolean =>
       [PLAYER_NAMES[seat], loaded?.content[seat].name].includes(match.profile[seat].name);
-    return match.online ? null : (this.profile(match.profileUid) ?? (SEATS.every(isSame) ? loaded : null));
+    return this.savedProfile(match.profileUid) ?? (SEATS.every(isUnnamedOrSame) ? loaded : null);
   }
 
-  /** Gives the new match's id. It is played under the loaded profile, unless the request has another, or a score of its own. */
+  /**
+   * Starts a match and returns its id. Its games go to the profile that the request names, or else to the loaded profile.
+   * An online match, or a match whose request brings a starting score, has no saved profile.
+   */
   start(request: MatchRequest): string {
     const hasOwnScore = request.online || request.profile;
     const profileUid = hasOwnScore ? undefined : (request.profileUid ?? this.loadedProfile.value?.uid);
-    // This refuses a bad request before anything has changed.
+    // `newMatchView` throws on a bad request, so it must come before anything is stored.
     const match = newMatchView(randomId(), { ...request, profileUid }, this.replica.now());
-    if (profileUid && !this.replica.choice.value) this.loadProfile(profileUid);
+    if (profileUid && !this.replica.profileChoice.value) this.loadProfile(profileUid);
     if (request.online) this.#enqueue({ type: 'create', match: match.id, request: { name: this.ownName, ...request } });
-    else this.#keepCopy(match);
+    else this.#storeCopy(match);
     return match.id;
   }
 
-  /** Starts a match for the players of `from`: under its profile, or else with their names and a score of zero. */
-  startFrom(from: MatchView | null, request: MatchRequest): string {
-    if (!from || from.online) return this.start(request);
-    const profileUid = this.profileFor(from)?.uid;
-    const profile = mapPlayers(emptyProfile(), (row, seat) => ({ ...row, name: from.profile[seat].name }));
-    return this.start({ ...request, ...(profileUid ? { profileUid } : { profile }) });
+  /** Starts a match for the same players as `previous`. It gets their saved profile, or else their names and a zero score. */
+  startFrom(previous: MatchView | null, request: MatchRequest): string {
+    if (!previous || previous.online) return this.start(request);
+    const profileUid = this.savedProfileFor(previous)?.uid;
+    if (profileUid) return this.start({ ...request, profileUid });
+    const zeroScore = mapPlayers(emptyProfile(), (row, seat) => ({ ...row, name: previous.profile[seat].name }));
+    return this.start({ ...request, profile: zeroScore });
   }
 
-  /** Throws the rules' refusal, in which case nothing has changed. */
+  /** Applies an action, such as a move, to a match. If the rules forbid it, this throws a `Refusal` and changes nothing. */
   act(id: string, action: Action): void {
     const { replica } = this;
     const shown = this.match(id);
     replica.storage.reload();
     const match = this.match(id);
     if (!match || !shown) return;
-    const moment = momentOf(match, action);
-    // Another tab has just changed the board that this was meant for.
-    if (moment.round && positionKey(match) !== positionKey(shown)) return;
+    const precondition = preconditionOf(match, action);
+    const dependsOnBoard = precondition.round !== undefined;
+    // If the reload brought in another tab's move, the player was looking at an outdated board. The action is dropped.
+    if (dependsOnBoard && positionKey(match) !== positionKey(shown)) return;
+
     if (match.online) {
+      // The result is not needed here. The call throws if the action is illegal, which keeps it out of the outbox.
       act(match, action, match.you ?? 0);
-      this.#enqueue({ type: 'act', match: id, action, moment });
+      this.#enqueue({ type: 'act', match: id, action, moment: precondition });
       return;
     }
-    const profileUid = action.type === 'move' && this.profileFor(match)?.uid;
-    const actions: Action[] =
-      profileUid && profileUid !== match.profileUid ? [{ type: 'profile', profileUid }, action] : [action];
     const now = replica.now();
-    const state = actions.reduce<MatchState>((each, next) => actOnCopy(each, next, replica.deviceId(), now), match);
-    this.#keepCopy(withState(match, state, now));
+    let state: MatchState = match;
+    // Any move may end the game, so the match is first linked to the profile that the game should be added to.
+    const profileUid = this.savedProfileFor(match)?.uid;
+    if (action.type === 'move' && profileUid && profileUid !== match.profileUid)
+      state = actOnCopy(state, { type: 'profile', profileUid }, replica.deviceId(), now);
+    state = actOnCopy(state, action, replica.deviceId(), now);
+    this.#storeCopy(withState(match, state, now));
   }
 
   deleteMatch(id: string): void {
     this.#enqueue({ type: 'leave', match: id });
   }
 
-  /** Names a player in the profile that the match is played under, or else in the match itself. */
+  /** Renames a player in the match's saved profile. If the match has no saved profile, renames them in the match. */
   namePlayer(match: MatchView, seat: Seat, name: string): void {
     refuseBadName(name);
-    const uid = this.profileFor(match)?.uid;
+    const uid = this.savedProfileFor(match)?.uid;
     if (uid) this.#enqueue({ type: 'name', list: 'profiles', uid, seat, name });
     else this.act(match.id, { type: 'name', seat, name });
   }
 
-  /** Loads a profile, for new matches and for the one on screen. Null unloads it; the match keeps its own score. */
+  /** Chooses the saved profile for new matches, and also for the match `matchId` if given. A null `uid` chooses none. */
   loadProfile(uid: string | null, matchId?: string): void {
     batch(() => {
-      this.replica.choice.set({ profileUid: uid });
+      this.replica.profileChoice.set({ profileUid: uid });
       if (matchId) this.act(matchId, { type: 'profile', profileUid: uid ?? undefined });
     });
   }
 
-  /** Stores a save or a profile, and gives its uid. One that is `replaced` keeps its uid, and so stays loaded. */
-  store(item: NewItem, replaced?: Item): string {
+  /**
+   * Saves a game or a profile, and returns its uid. If it takes the place of the item `replaced`, it gets that item's
+   * uid, so a replaced profile stays loaded on every device.
+   */
+  store(item: NewItem, replaced?: SavedItem): string {
     refuseBadName(item.name);
     if (!replaced && this.items[item.list].value.length >= MAX_STORED) {
       throw new Refusal('illegal', `You can keep ${MAX_STORED} ${item.list}. Delete one first.`);
@@ -161,13 +196,15 @@ export class Session {
       type: 'put',
       uid,
       ...item,
-      seen: replaced && this.#seen(item.list, replaced),
+      seen: replaced && this.#expectedContent(item.list, replaced),
+      // The replaced profile may show pending games. Its watermarks cover them, so they are not added to the new
+      // content.
       counted: replaced?.counted,
     });
     return uid;
   }
 
-  renameItem(list: ListName, { uid }: Item, name: string): void {
+  renameItem(list: ListName, { uid }: SavedItem, name: string): void {
     refuseBadName(name);
     if (this.items[list].value.some((item) => item.name === name && item.uid !== uid)) {
       throw new Refusal('illegal', `There is already one named “${name}”.`);
@@ -175,29 +212,36 @@ export class Session {
     this.#enqueue({ type: 'rename', list, uid, name });
   }
 
-  deleteItem(list: ListName, item: Item): void {
-    this.#enqueue({ type: 'delete', list, uid: item.uid, seen: this.#seen(list, item) });
+  deleteItem(list: ListName, item: SavedItem): void {
+    this.#enqueue({ type: 'delete', list, uid: item.uid, seen: this.#expectedContent(list, item) });
   }
 
-  /** What the server should have of an item that the person sees. This device's unsent games will come later. */
-  #seen(list: ListName, item: Item): Contents[ListName] {
-    const withUid = ({ uid }: Item): boolean => uid === item.uid;
-    const isCurrent = dequal(this.items[list].value.find(withUid)?.content, item.content);
-    return (isCurrent && itemViews(this.replica, list).find(withUid)?.content) || item.content;
+  /**
+   * The content that the server should have when it is asked to replace or delete the item `shown`. This can differ from
+   * what the player sees. Say a profile shows 5 games, and 2 of them are pending: the server should have 3, because the
+   * pending games are sent after the request. If the item has changed since it was shown, the outdated content is
+   * returned, so that the server finds a conflict and keeps the newer version.
+   */
+  #expectedContent(list: ListName, shown: SavedItem): ItemContents[ListName] {
+    const contentIn = (items: SavedItem[]): ItemContents[ListName] | undefined =>
+      items.find(({ uid }) => uid === shown.uid)?.content;
+    const isUpToDate = dequal(contentIn(this.items[list].value), shown.content);
+    const withoutPendingGames = contentIn(itemViews(this.replica, list));
+    return isUpToDate && withoutPendingGames ? withoutPendingGames : shown.content;
   }
 
-  #keepCopy(match: MatchView): void {
+  #storeCopy(match: MatchView): void {
     this.replica.copies.set(match.id, match);
-    void this.sender.send();
+    void this.sync.run();
   }
 
-  #enqueue(change: Change): void {
-    this.replica.enqueue(change);
-    void this.sender.send();
+  #enqueue(mutation: Mutation): void {
+    this.replica.enqueue(mutation);
+    void this.sync.run();
   }
 }
 
 function refuseBadName(name: string): void {
-  const fault = invalidNameReason(name);
-  if (fault) throw new Refusal('illegal', fault);
+  const reason = invalidNameReason(name);
+  if (reason) throw new Refusal('illegal', reason);
 }

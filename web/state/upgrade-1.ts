@@ -1,14 +1,18 @@
-/** Format 1 kept `pending.ID`, the unsent actions of a match, and `desk`, a copy of the loaded profile. */
+/**
+ * Migrates storage format 1, which had two kinds of record. `pending.ID` held the unsent actions of a match, and `desk`
+ * held a working copy of the loaded profile.
+ */
 import { dequal } from 'dequal/lite';
 import type { Action } from '../../core/match/actions.ts';
 import { freeName } from '../../core/names.ts';
 import type { Profile } from '../../core/profile.ts';
+import { withRetries } from './foreground.ts';
 import { OVERVIEW } from './remote.ts';
-import { isProfile } from './replica.ts';
 import type { Session } from './session.ts';
-import { momentIn } from './upgrade-2.ts';
+import { preconditionFrom } from './upgrade-2.ts';
+import { isProfile } from './validation.ts';
 
-/** Where a profile was copied from. `revision` is that of the stored profile, if any. */
+/** The saved profile that a working copy was made from. `revision` is null if the copy did not come from the server. */
 interface ProfileSource {
   name: string;
   revision: string | null;
@@ -17,41 +21,44 @@ interface ProfileSource {
 interface OldAction {
   action: Action;
   requestId: string;
-  /** The `positionKey` that the action was made on. */
+  /** The `positionKey` of the match when the action was made. */
   basis: string;
 }
 
-interface OldProfile {
+interface WorkingCopy {
   profile: Profile;
-  /** Null for the score of a match with no profile loaded, which the match itself has too. */
+  /** Null if no profile was loaded. The record then only repeats a match's own score, and can be dropped. */
   source: ProfileSource | null;
 }
 
 export async function upgradeFormat1(session: Session): Promise<void> {
-  const { replica, remote, sender } = session;
+  const { replica, remote, sync } = session;
   const pending = replica.storage.map<OldAction[]>('pending.', (actions) =>
-    actions.every(({ action, requestId, basis }) => requestId.length > 0 && momentIn(basis, action)),
+    actions.every(({ action, requestId, basis }) => requestId.length > 0 && preconditionFrom(basis, action)),
   );
   for (const [match, actions] of pending.all.value) {
     for (const { action, requestId, basis } of actions) {
-      replica.enqueue({ type: 'act', match, action, moment: momentIn(basis, action) }, requestId);
+      replica.enqueue({ type: 'act', match, action, moment: preconditionFrom(basis, action) }, requestId);
     }
     pending.set(match, null);
   }
 
-  const copy = replica.storage.value<OldProfile>(
+  const workingCopy = replica.storage.value<WorkingCopy>(
     'desk',
     ({ profile, source }) => isProfile(profile) && (!source || source.name.length),
   );
-  void sender.send();
-  if (!copy.value) return;
-  await sender.ask(() => remote.read(OVERVIEW));
-  if (copy.value?.source) loadCopy(session, copy.value.profile, copy.value.source);
-  copy.set(null);
+  void sync.run();
+  if (!workingCopy.value) return;
+  await withRetries(session, () => remote.read(OVERVIEW));
+  if (workingCopy.value?.source) loadWorkingCopy(session, workingCopy.value.profile, workingCopy.value.source);
+  workingCopy.set(null);
 }
 
-/** The copy may hold games that the stored profile lacks, and the other way round. No game of either is dropped. */
-function loadCopy(session: Session, content: Profile, { name, revision }: ProfileSource): void {
+/**
+ * Makes the working copy the loaded profile, without losing a game. If the saved profile has not changed since the copy
+ * was made, the copy replaces it. If both have changed, the copy is saved under a free name.
+ */
+function loadWorkingCopy(session: Session, content: Profile, { name, revision }: ProfileSource): void {
   const profiles = session.items.profiles.value;
   const stored = profiles.find((item) => item.name === name);
   if (stored && dequal(stored.content, content)) session.loadProfile(stored.uid);

@@ -1,43 +1,52 @@
 /**
- * Format 2 kept `2.match.ID`, `2.saves` and `2.profiles` as the server gave them, and every change, each move included,
- * as an entry `2.outbox.ID`. It sent them strictly in order, so only the oldest can have reached the server unconfirmed.
+ * Migrates storage format 2. It kept the confirmed state in `2.match.ID`, `2.saves` and `2.profiles`. It had no copies
+ * of matches: every change, even a move at one screen, was an outbox entry, `2.outbox.ID`. A finished game was followed
+ * by a further entry, which added the game to its profile.
+ *
+ * The migration replays the moves of matches at one screen into copies, and moves the other entries to the new outbox.
  */
 import { batch } from '@preact/signals';
-import { type Action, act, type Moment } from '../../core/match/actions.ts';
+import { type Action, act, type Precondition } from '../../core/match/actions.ts';
 import type { MatchRequest } from '../../core/match/create.ts';
-import { matchResult, newMatch } from '../../core/match/match.ts';
+import { matchResult, newMatch, positionKey } from '../../core/match/match.ts';
 import { actOnCopy, merge } from '../../core/match/merge.ts';
-import type { FinishedGame, Match } from '../../functions/api/schemas.ts';
-import type { Change, Contents, ListName } from './outbox.ts';
-import { areItems, type Item, isMatch, type MatchView } from './replica.ts';
+import type { GameReport, Match } from '../../functions/api/schemas.ts';
+import { itemViews } from './item-views.ts';
+import { newMatchView, withState } from './match-views.ts';
+import { byAge, type Mutation } from './outbox.ts';
+import { FORMAT_2_RECORDS } from './record-names.ts';
 import type { Session } from './session.ts';
-import { itemViews, newMatchView, positionKey, withState } from './views.ts';
+import type { ItemContents, ListName, MatchView, SavedItem } from './types.ts';
+import { areItems, isMatch } from './validation.ts';
 
 type OldEntry = { id: string; at: number } & (
   | { type: 'create'; match: string; request: MatchRequest }
   | { type: 'act'; match: string; action: Action; position: string }
   /** `ending` is the id of the entry with the game's last move. */
-  | ({ type: 'game'; uid: string; ending: string } & Pick<FinishedGame, 'winner' | 'computer'>)
+  | ({ type: 'game'; uid: string; ending: string } & Pick<GameReport, 'winner' | 'computer'>)
   | { type: 'put' | 'delete'; list: ListName; uid: string; seen?: string }
-  | Extract<Change, { type: 'leave' | 'rename' | 'name' }>
+  | Extract<Mutation, { type: 'leave' | 'rename' | 'name' }>
 );
 
-/** The entry and the sequence number of the last game that the device sent to a profile. */
+/**
+ * Format 2 numbered the games that a device sent to profiles, so that the server could recognise a retry. This record
+ * has the device's id, and the entry id and sequence number of the last game that it sent.
+ */
 interface OldDevice {
   id: string;
   entry: string | null;
   sequence: number;
 }
 
-/** Formats 1 and 2 noted the `positionKey` that an action was made on. */
-export function momentIn(position: string, { type }: Action): Moment {
+/** Formats 1 and 2 stored an action's precondition as the `positionKey` of the match. This converts it. */
+export function preconditionFrom(position: string, { type }: Action): Precondition {
   const [round, moves] = JSON.parse(position);
   if (type === 'name' || type === 'profile') return {};
   return type === 'resign' ? { round } : { round, ply: moves.length };
 }
 
-/** How format 2 noted the content that a person had agreed to replace or to delete. */
-function fingerprint(content: Contents[ListName]): string {
+/** Format 2 stored an entry's `seen` content as this string. */
+function fingerprint(content: ItemContents[ListName]): string {
   const fields = 'name wins losses ties total game start board next moves cell digit computer level side';
   return JSON.stringify(content, fields.split(' '));
 }
@@ -57,20 +66,20 @@ export function upgradeFormat2(session: Session): void {
       if (!replica.confirmedMatch(id)) replica.matches.set(id, withNewFields(match));
     }
     for (const list of ['saves', 'profiles'] as const) {
-      const items = storage.value<Item[]>(`2.${list}`, areItems);
+      const items = storage.value<SavedItem[]>(`2.${list}`, areItems);
       if (!replica.items[list].value) replica.items[list].set(items.value as never);
     }
-    const entries = [...outbox.all.value.values()].sort((a, b) => a.at - b.at || (a.id < b.id ? -1 : 1));
+    const entries = [...outbox.all.value.values()].sort(byAge);
     new OutboxUpgrade(session, known, entries).run();
-    // If the new records are only in memory, the old ones have to stay. Upgrading them again does no harm.
-    if (storage.isRefused.value) return;
-    for (const name of storage.names) if (/^2\.(match\.|outbox\.|saves|profiles)/.test(name)) storage.write(name, null);
+    // If the new records could only be kept in memory, the old records must stay. Migrating them again does no harm.
+    if (storage.isUnavailable.value) return;
+    for (const name of storage.names) if (FORMAT_2_RECORDS.test(name)) storage.write(name, null);
   });
 }
 
 class OutboxUpgrade {
-  /** The entries that have been played into a copy of their match. A game that one of them ends is in its tally. */
-  readonly #played = new Set<string>();
+  /** The ids of the entries that have been replayed into a copy of their match. */
+  readonly #replayed = new Set<string>();
   readonly #device: OldDevice;
 
   constructor(
@@ -82,7 +91,10 @@ class OutboxUpgrade {
     this.#device = stored.value ?? { id: this.#tallyId, entry: null, sequence: 0 };
   }
 
-  /** It follows from the entries, so two tabs that upgrade at once write the same tallies. */
+  /**
+   * The device id under which replayed games are tallied. It is taken from the old entries and is not random, so that
+   * if two tabs migrate at once, they write the same tally and each game counts once.
+   */
   get #tallyId(): string {
     return this.entries[0]?.id ?? '';
   }
@@ -90,41 +102,46 @@ class OutboxUpgrade {
   run(): void {
     for (const entry of this.entries) {
       try {
-        if (!this.#playIntoCopy(entry)) this.session.replica.enqueue(this.#asChange(entry), entry.id);
+        if (this.#replayIntoCopy(entry) === 'needs request')
+          this.session.replica.enqueue(this.#asMutation(entry), entry.id);
       } catch {
-        // Format 2 passed over a damaged entry too.
+        // The entry is damaged. Format 2 would have skipped it too.
       }
     }
   }
 
-  /** False for an entry that has to remain a request of its own. */
-  #playIntoCopy(entry: OldEntry): boolean {
-    if (entry.type === 'game') return this.#played.has(entry.ending);
-    if (entry.type !== 'create' && entry.type !== 'act') return false;
+  /** Applies an entry to the copy of its match, if it can. Otherwise the entry still needs a request of its own. */
+  #replayIntoCopy(entry: OldEntry): 'replayed' | 'needs request' {
+    // If a game's last move was replayed, the game is in the copy's tally, and will reach the profile that way.
+    if (entry.type === 'game') return this.#replayed.has(entry.ending) ? 'replayed' : 'needs request';
+    if (entry.type !== 'create' && entry.type !== 'act') return 'needs request';
     const match =
       entry.type === 'create' ? newMatchView(entry.match, entry.request, entry.at) : this.matches.get(entry.match);
-    if (!match || match.online) return false;
+    if (!match || match.online) return 'needs request';
     let copy = match;
     if (entry.type === 'act') {
       const { action, position, at } = entry;
-      if (action.type !== 'name' && action.type !== 'profile' && position !== positionKey(match)) return false;
-      // The server may have counted this game already. Only the same request again makes sure of that.
+      if (action.type !== 'name' && action.type !== 'profile' && position !== positionKey(match))
+        return 'needs request';
+      // Format 2 sent its entries strictly in order, so the oldest entry, and no other, may have reached the server
+      // without an answer. If that entry ends a game, the server may have counted the game. A tally would count it
+      // again, so the original request is repeated instead, and the server recognises it by its id.
       if (entry === this.entries[0] && action.type === 'move' && matchResult(act(match, action))) {
         this.matches.set(match.id, withState(match, act(match, action), at));
-        return false;
+        return 'needs request';
       }
       copy = withState(match, actOnCopy(match, action, this.#tallyId, at), at);
     }
     this.matches.set(copy.id, copy);
-    this.#played.add(entry.id);
+    this.#replayed.add(entry.id);
     const { copies } = this.session.replica;
     const present = copies.all.value.get(copy.id);
     copies.set(copy.id, present ? withState(present, merge(present, copy), entry.at) : copy);
-    return true;
+    return 'replayed';
   }
 
-  #asChange(entry: OldEntry): Change {
-    if (entry.type === 'act') return { ...entry, moment: momentIn(entry.position, entry.action) };
+  #asMutation(entry: OldEntry): Mutation {
+    if (entry.type === 'act') return { ...entry, moment: preconditionFrom(entry.position, entry.action) };
     if (entry.type === 'create') return entry;
     if (entry.type === 'game') {
       const { uid, winner, computer, id: requestId } = entry;
@@ -133,11 +150,12 @@ class OutboxUpgrade {
       const game = { winner, computer, requestId, device: device.id, sequence: device.sequence };
       return { type: 'game', list: 'profiles', uid, game };
     }
-    if (!('seen' in entry) || !entry.seen) return entry as Change;
+    if (!('seen' in entry) || !entry.seen) return entry as Mutation;
     const { replica } = this.session;
     const shown = this.session.items[entry.list].value.find(({ uid }) => uid === entry.uid);
     const stored = itemViews(replica, entry.list).find(({ uid }) => uid === entry.uid);
+    // The player saw a profile with its pending games. `seen` must now leave those games out, as `Session` does.
     const isAsSeen = shown && stored && fingerprint(shown.content) === entry.seen;
-    return { ...entry, seen: isAsSeen ? stored.content : JSON.parse(entry.seen), counted: shown?.counted } as Change;
+    return { ...entry, seen: isAsSeen ? stored.content : JSON.parse(entry.seen), counted: shown?.counted } as Mutation;
   }
 }

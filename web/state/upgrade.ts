@@ -1,4 +1,6 @@
-/** Brings over what earlier formats kept in the browser. Each record is deleted once the new ones have its content. */
+/**
+ * Migrates the records that older releases left in the browser. Old records are deleted after they have been converted.
+ */
 import type { Session } from './session.ts';
 import { upgradeFormat1 } from './upgrade-1.ts';
 import { upgradeFormat2 } from './upgrade-2.ts';

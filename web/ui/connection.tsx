@@ -2,18 +2,18 @@
 import type { JSX } from 'preact';
 import { shortDate } from '../lib/time.ts';
 import { session } from '../state/browser.ts';
-import type { FailedRequest } from '../state/sender.ts';
+import type { FailedRequest } from '../state/sync-engine.ts';
 
 function outlook(): string {
-  if (!session.replica.hasUnsent()) return 'Games at this screen still work.';
-  return session.replica.storage.isRefused.value
+  if (!session.replica.hasPending()) return 'Games at this screen still work.';
+  return session.replica.storage.isUnavailable.value
     ? 'Keep this page open until it is back, or your latest moves will be lost.'
     : 'Your moves are kept on this device, and will be sent later.';
 }
 
-function describeStuck({ queue, subject, error }: FailedRequest): string {
-  const item = [...session.items.saves.value, ...session.items.profiles.value].find(({ uid }) => uid === subject);
-  const match = session.match(subject);
+function describeStuck({ queue, resourceId, error }: FailedRequest): string {
+  const item = [...session.items.saves.value, ...session.items.profiles.value].find(({ uid }) => uid === resourceId);
+  const match = session.match(resourceId);
   const what = item ? `“${item.name}”` : match ? `Your match of ${shortDate(match.updatedAt)}` : 'One of your things';
   return queue === 'reads'
     ? `${what} could not be read, and may be out of date. ${error.message}`
@@ -21,16 +21,16 @@ function describeStuck({ queue, subject, error }: FailedRequest): string {
 }
 
 export function ConnectionNote(): JSX.Element {
-  const trouble = session.sender.trouble.value;
+  const outage = session.sync.outage.value;
   return (
     <div class="connection-note" role="alert">
-      {trouble && <p class="note">{`${trouble.message} ${outlook()}`}</p>}
-      {[...new Set(session.sender.stuck.value.map(describeStuck))].map((text) => (
+      {outage && <p class="note">{`${outage.message} ${outlook()}`}</p>}
+      {[...new Set(session.sync.stuck.value.map(describeStuck))].map((text) => (
         <p key={text} class="note">
           {text}
         </p>
       ))}
-      {session.replica.storage.isRefused.value && (
+      {session.replica.storage.isUnavailable.value && (
         <p class="note">
           This browser lets the site keep nothing. Moves that have not reached the server go when the page closes, and
           you may need your <a href="#/data">recovery link</a> to find your games again.

@@ -16,7 +16,7 @@ export function Page({ title, children, isWide = false }: Props & { isWide?: boo
   );
 }
 
-export function Problem({ title, children }: Props): JSX.Element {
+export function ProblemPage({ title, children }: Props): JSX.Element {
   return (
     <Page title={title}>
       <p>{children}</p>

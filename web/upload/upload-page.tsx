@@ -5,7 +5,7 @@ import { MAX_NAME_LENGTH } from '../../core/limits.ts';
 import { shortDate } from '../lib/time.ts';
 import { useDropZone } from '../ui/drop-zone.ts';
 import { FileButton } from '../ui/files.tsx';
-import { Page, Problem } from '../ui/page.tsx';
+import { Page, ProblemPage } from '../ui/page.tsx';
 import { UploadOutcome } from './outcome.tsx';
 import './upload.css';
 import { useUpload } from './use-upload.ts';
@@ -34,7 +34,7 @@ export function UploadPage({ token }: { token: string }): JSX.Element {
   }
   const isOver = useDropZone(({ files }) => take([...files])) !== null;
 
-  if (link.is === 'refused') return <Problem title="This link does not work">{link.message}</Problem>;
+  if (link.is === 'refused') return <ProblemPage title="This link does not work">{link.message}</ProblemPage>;
   return (
     <Page title="Upload a board file">
       <p class="quiet upload-about">

@@ -4,8 +4,8 @@ import type { Context } from 'hono';
 import type { Action } from '../../../core/match/actions.ts';
 import { openingOf } from '../../../core/match/opening.ts';
 import type { ActionRequest, MatchService } from '../match-service.ts';
-import { ById, Device, GameInput, Kind, Level, Match, Move, Name, RequestId, Seat, Side, Token } from '../schemas.ts';
-import { viewOf } from '../view.ts';
+import { ById, Device, GameInput, Kind, Level, Match, Move, Name, RequestId, Seat, ShortId, Side } from '../schemas.ts';
+import { matchView } from '../view.ts';
 import { body, caller, NEEDS_KEY, ok } from './route.ts';
 
 const COMMON = {
@@ -33,7 +33,7 @@ function route<Name extends string, Fields extends z.ZodRawShape>(
 export function actionRoutes(service: MatchService) {
   async function change<Body extends ActionRequest>(c: Context, request: Body, toAction: (request: Body) => Action) {
     const match = await service.change(caller(c), c.req.param('id') ?? '', request, () => toAction(request));
-    return c.json(viewOf(match, caller(c)), 200);
+    return c.json(matchView(match, caller(c)), 200);
   }
 
   return new OpenAPIHono()
@@ -59,7 +59,7 @@ export function actionRoutes(service: MatchService) {
       change(c, c.req.valid('json'), ({ seat, name }) => ({ type: 'name', seat, name })),
     )
     .openapi(
-      route('profile', 'chooseProfile', 'Say which profile it is under', { profileUid: Token.optional() }),
+      route('profile', 'chooseProfile', 'Say which profile it is under', { profileUid: ShortId.optional() }),
       (c) => change(c, c.req.valid('json'), ({ profileUid }) => ({ type: 'profile', profileUid })),
     )
     .openapi(route('resign', 'resign', 'Resign an online game', {}), (c) =>

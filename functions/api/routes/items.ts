@@ -3,7 +3,7 @@ import { createRoute, OpenAPIHono, z } from '@hono/zod-openapi';
 import { makeProfile } from '../../../core/files/profile.ts';
 import { makeSave } from '../../../core/files/save.ts';
 import { openingOf } from '../../../core/match/opening.ts';
-import { withCounted } from '../../../core/match/tally.ts';
+import { mergeWatermarks } from '../../../core/match/tally.ts';
 import { addGames, oneGame, type Profile, withName } from '../../../core/profile.ts';
 import { positionOf } from '../../../core/rules/game.ts';
 import { RULES } from '../../../core/rules/position.ts';
@@ -14,7 +14,7 @@ import type { ItemService } from '../item-service.ts';
 import {
   ById,
   Cursor,
-  FinishedGame,
+  GameReport,
   KeptAs,
   Name,
   NewProfile,
@@ -24,8 +24,8 @@ import {
   Save,
   type SaveContent,
   Seat,
+  ShortId,
   StoredProfile,
-  Token,
 } from '../schemas.ts';
 import { profileView, saveView } from '../view.ts';
 import {
@@ -47,7 +47,7 @@ const MAX_DEVICES = 50;
 const MAX_REQUESTS = 20;
 
 const Rename = z.object({ name: Name });
-const IfRevision = z.object({ revision: Token.optional().describe('Delete it only if it is still this revision.') });
+const IfRevision = z.object({ revision: ShortId.optional().describe('Delete it only if it is still this revision.') });
 
 function saveContent({ game: source, computer = null, side = null }: z.infer<typeof NewSave>): SaveContent {
   const { game } = openingOf(source);
@@ -59,7 +59,7 @@ function saveContent({ game: source, computer = null, side = null }: z.infer<typ
 }
 
 /** The totals and the record of the game change in one write, so a game is added once. */
-function withGame(visitor: Visitor, old: NamedItem<Profile>, finished: FinishedGame): NamedItem<Profile> {
+function withGame(visitor: Visitor, old: NamedItem<Profile>, finished: GameReport): NamedItem<Profile> {
   const { device, sequence, winner, computer, requestId } = finished;
   const { devices = [], requests = [] } = old.added ?? {};
   const request = idFor(visitor, requestId);
@@ -183,7 +183,7 @@ export function profileRoutes(profiles: ItemService<Profile>) {
       const content = profileOf(request.profile);
       const { item, keptAs } = await profiles.put(caller(c), request, (old) => ({
         content,
-        counted: withCounted(old?.counted, request.counted),
+        counted: mergeWatermarks(old?.counted, request.counted),
       }));
       return c.json({ ...profileView(item), keptAs }, 201);
     })
@@ -205,7 +205,7 @@ export function profileRoutes(profiles: ItemService<Profile>) {
         path: '/profiles/{id}/games',
         operationId: 'addGameToProfile',
         summary: 'Add a finished game to a profile, once',
-        request: { params: ById, body: body(FinishedGame) },
+        request: { params: ById, body: body(GameReport) },
       }),
       async (c) => {
         const visitor = caller(c);

@@ -4,7 +4,7 @@ import { makeSave } from '../../../core/files/save.ts';
 import { positionOf } from '../../../core/rules/game.ts';
 import type { MatchService } from '../match-service.ts';
 import { ById, Cursor, Match, MatchCopy, MatchId, Name, NewMatch, pageOf } from '../schemas.ts';
-import { viewOf } from '../view.ts';
+import { matchView } from '../view.ts';
 import {
   body,
   caller,
@@ -34,7 +34,7 @@ export function matchRoutes(service: MatchService) {
         request: { body: body(NewMatch) },
         responses: created(Match),
       }),
-      async (c) => c.json(viewOf(await service.create(caller(c), c.req.valid('json')), caller(c)), 201),
+      async (c) => c.json(matchView(await service.create(caller(c), c.req.valid('json')), caller(c)), 201),
     )
     .openapi(
       createRoute({
@@ -48,7 +48,7 @@ export function matchRoutes(service: MatchService) {
       }),
       async (c) => {
         const { items, cursor } = await service.list(caller(c), c.req.valid('query').cursor);
-        return c.json({ items: items.map((match) => viewOf(match, caller(c))), cursor }, 200);
+        return c.json({ items: items.map((match) => matchView(match, caller(c))), cursor }, 200);
       },
     )
     .openapi(
@@ -60,7 +60,7 @@ export function matchRoutes(service: MatchService) {
         ...open,
         responses: ok(Match),
       }),
-      async (c) => c.json(viewOf(await service.read(callerIfAny(c), c.req.valid('param').id), callerIfAny(c)), 200),
+      async (c) => c.json(matchView(await service.read(callerIfAny(c), c.req.valid('param').id), callerIfAny(c)), 200),
     )
     .openapi(
       createRoute({
@@ -73,7 +73,7 @@ export function matchRoutes(service: MatchService) {
         responses: ok(Match),
       }),
       async (c) =>
-        c.json(viewOf(await service.merge(caller(c), c.req.valid('param').id, c.req.valid('json')), caller(c)), 200),
+        c.json(matchView(await service.merge(caller(c), c.req.valid('param').id, c.req.valid('json')), caller(c)), 200),
     )
     .openapi(
       createRoute({
@@ -101,7 +101,7 @@ export function matchRoutes(service: MatchService) {
       }),
       async (c) =>
         c.json(
-          viewOf(await service.join(caller(c), c.req.valid('param').id, c.req.valid('json').name), caller(c)),
+          matchView(await service.join(caller(c), c.req.valid('param').id, c.req.valid('json').name), caller(c)),
           200,
         ),
     )

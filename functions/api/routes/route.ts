@@ -5,7 +5,7 @@ import type { Context } from 'hono';
 import { fileNameFor } from '../../../core/names.ts';
 import { KEY_PATTERN, type Visitor, visitorOf } from '../../store/ids.ts';
 import { ApiError } from '../errors.ts';
-import { Failure } from '../schemas.ts';
+import { ErrorBody } from '../schemas.ts';
 
 type Json<Schema> = { 'application/json': { schema: Schema } };
 type Answer<Schema> = { description: string; content: Json<Schema> };
@@ -22,7 +22,7 @@ function answer<Schema extends z.ZodType>(schema: Schema, description = 'Done'):
   return { description, content: { 'application/json': { schema } } };
 }
 
-const REFUSED = { default: answer(Failure, 'Refused or failed') };
+const REFUSED = { default: answer(ErrorBody, 'Refused or failed') };
 
 export function ok<Schema extends z.ZodType>(schema: Schema): { 200: Answer<Schema> } & typeof REFUSED {
   return { 200: answer(schema), ...REFUSED };

@@ -8,7 +8,7 @@ import { ApiError } from '../errors.ts';
 import type { ItemService } from '../item-service.ts';
 import type { MatchService } from '../match-service.ts';
 import { Overview, type SaveContent } from '../schemas.ts';
-import { profileView, saveView, viewOf } from '../view.ts';
+import { matchView, profileView, saveView } from '../view.ts';
 import { body, caller, callersKey, NEEDS_KEY, ok } from './route.ts';
 
 /** How long one request goes on deleting. It is well inside the function's timeout. */
@@ -89,7 +89,7 @@ export function visitorRoutes(services: Services) {
           profiles.all(visitor),
         ]);
         keepKeyInCookie(c, key);
-        const latest = { items: page.items.map((match) => viewOf(match, visitor)), cursor: page.cursor };
+        const latest = { items: page.items.map((match) => matchView(match, visitor)), cursor: page.cursor };
         return c.json(
           { key, matches: latest, saves: ownSaves.map(saveView), profiles: ownProfiles.map(profileView) },
           200,

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { isNewerCopy, kindOfItem } from '../../../functions/store/copies.ts';
+import { isNewerCopy, kindOfItem } from '../../../functions/store/backup.ts';
 import { useApi } from '../../support/api.ts';
 
 const api = useApi();

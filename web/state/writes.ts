@@ -1,0 +1,169 @@
+/**
+ * Turns the pending changes into requests to the API. Every request is idempotent, so it is safe to send it again after a
+ * lost answer, or from two tabs at once.
+ */
+import { batch } from '@preact/signals';
+import { dequal } from 'dequal/lite';
+import type { Save, StoredProfile } from '../../functions/api/schemas.ts';
+import { isRefusal, RequestRefused } from './api.ts';
+import { type OutboxEntry, resourceIdOf } from './outbox.ts';
+import { OVERVIEW, profileItem, type Remote, saveItem } from './remote.ts';
+import type { Replica } from './replica.ts';
+import type { MatchView, SavedItem } from './types.ts';
+
+/** A request for the sync engine to make. Jobs with the same `resourceId` run in order. A job that throws is retried. */
+export interface Job {
+  resourceId: string;
+  run(): Promise<void>;
+}
+
+type ItemEntry = OutboxEntry<'put' | 'rename' | 'delete' | 'name' | 'game'>;
+
+/** Each word completes the notice “NAME” was not …, for a mutation that the server refused. */
+const NOT_DONE = { put: 'stored', rename: 'renamed', delete: 'deleted', name: 'changed', game: 'given your game' };
+/** No item ever has this revision, so a request that names it always conflicts. */
+const CONFLICTING_REVISION = 'changed';
+
+export class Writes {
+  constructor(
+    private readonly remote: Remote,
+    private readonly replica: Replica,
+  ) {}
+
+  /** The requests that can be made now: first the outbox, oldest first, and then the pending copies of matches. */
+  jobs(): Job[] {
+    const outbox = this.replica.outbox.value;
+    const copies = this.replica.pendingCopies();
+    // A match is not deleted until its pending games have been sent, because they still count in their profile.
+    const waitsForCopy = (entry: OutboxEntry): boolean =>
+      entry.type === 'leave' && copies.some(({ id }) => id === entry.match);
+    // A copy waits while one of its profiles is being saved, replaced or deleted. If its games arrived first, a new profile
+    // would not exist yet to get them, and an existing profile would seem to have been changed by another device.
+    const waitsForProfile = ({ profileUid, tallies }: MatchView): boolean =>
+      outbox.some(
+        (entry) =>
+          (entry.type === 'put' || entry.type === 'delete') &&
+          (entry.uid === profileUid || tallies.some((tally) => tally.profileUid === entry.uid)),
+      );
+    return [
+      ...outbox
+        .filter((entry) => !waitsForCopy(entry))
+        .map((entry) => ({ resourceId: resourceIdOf(entry), run: () => this.#sendEntry(entry) })),
+      ...copies
+        .filter((copy) => !waitsForProfile(copy))
+        .map((copy) => ({ resourceId: copy.id, run: () => this.#sendCopy(copy) })),
+    ];
+  }
+
+  async #sendCopy(copy: MatchView): Promise<void> {
+    const { id } = copy;
+    try {
+      await this.remote.callForMatch(id, (api) => api.matches[':id'].$put({ param: { id }, json: copy }));
+    } catch (error) {
+      if (!isRefusal(error, 'exists')) throw error;
+      // Another device has deleted the match. The server has still added the copy's games to their profiles.
+      this.remote.markMissing(id);
+      this.remote.stale.add(OVERVIEW);
+    }
+  }
+
+  /** Removes the entry from the outbox once the server has accepted or refused it. After any other failure it stays. */
+  async #sendEntry(entry: OutboxEntry): Promise<void> {
+    try {
+      if ('match' in entry) await this.#sendMatchMutation(entry);
+      else await this.#sendItemMutation(entry);
+    } catch (error) {
+      if (!(error instanceof RequestRefused)) throw error;
+      this.remote.stale.add('match' in entry ? entry.match : OVERVIEW);
+      // If the entry has left the outbox, another tab sent it first, and the server has only refused the duplicate.
+      const isStillPending = this.replica.outbox.value.some(({ id }) => id === entry.id);
+      if (isStillPending) this.#handleRefusal(entry, error);
+    }
+    this.replica.dequeue(entry);
+  }
+
+  /** Tells the player why a mutation was refused. A deletion of something that is already gone needs no notice. */
+  #handleRefusal(entry: OutboxEntry, { code, message }: RequestRefused): void {
+    const { notices } = this.replica;
+    if ('match' in entry) {
+      if (entry.type === 'leave') this.remote.markMissing(entry.match);
+      else notices.set(entry.match, `Your last step in a match was not taken. ${message}`);
+      return;
+    }
+    if (entry.type === 'delete' && code === 'not-found') return;
+    const item = entry.type === 'put' ? entry : this.#confirmedItem(entry);
+    if (item) notices.set(entry.uid, `“${item.name}” was not ${NOT_DONE[entry.type]}. ${message}`);
+  }
+
+  async #sendMatchMutation(entry: OutboxEntry<'create' | 'act' | 'leave'>): Promise<void> {
+    const { remote } = this;
+    const { match: id, id: requestId } = entry;
+    if (entry.type === 'create')
+      return remote.callForMatch(id, (api) => api.matches.$post({ json: { ...entry.request, id } }));
+    if (entry.type === 'act') {
+      // Each action has a route of the same name, which takes the action's fields. The compiler cannot pair them up, so
+      // the cast names one of the routes to stand for all.
+      const route = (entry.action.type === 'move' ? 'moves' : entry.action.type) as 'resign';
+      const json = { ...entry.action, ...entry.moment, requestId };
+      return remote.callForMatch(id, (api) => api.matches[':id'][route].$post({ param: { id }, json }));
+    }
+    await remote.call((api) => api.matches[':id'].$delete({ param: { id } }));
+    remote.markMissing(id);
+  }
+
+  async #sendItemMutation(entry: ItemEntry): Promise<void> {
+    const { remote, replica } = this;
+    if (entry.type === 'delete') {
+      // In a path, `~` marks an item's uid, as opposed to its name.
+      const request = { param: { id: `~${entry.uid}` }, query: { revision: this.#expectedRevision(entry) } };
+      await remote.call((api) => api[entry.list][':id'].$delete(request));
+      return replica.confirmItem(entry.list, entry.uid, null);
+    }
+    const stored = await this.#writeItem(entry);
+    batch(() => {
+      replica.confirmItem(entry.list, entry.uid, 'game' in stored ? saveItem(stored) : profileItem(stored));
+      if (entry.type === 'put') this.#reportConflict(entry, stored);
+    });
+  }
+
+  #writeItem(entry: OutboxEntry<'put' | 'rename' | 'name' | 'game'>): Promise<Save | StoredProfile> {
+    const { remote } = this;
+    const param = { id: `~${entry.uid}` };
+    if (entry.type === 'game')
+      return remote.call((api) => api.profiles[':id'].games.$post({ param, json: entry.game }));
+    if (entry.type === 'name') return remote.call((api) => api.profiles[':id'].name.$post({ param, json: entry }));
+    if (entry.type === 'rename') {
+      return entry.list === 'saves'
+        ? remote.call((api) => api.saves[':id'].rename.$post({ param, json: entry }))
+        : remote.call((api) => api.profiles[':id'].rename.$post({ param, json: entry }));
+    }
+    const { uid, name, counted, id: requestId } = entry;
+    const common = { uid, name, requestId, replaces: entry.seen && this.#expectedRevision(entry), keepBoth: true };
+    return entry.list === 'saves'
+      ? remote.call((api) => api.saves.$post({ json: { ...entry.content, ...common } }))
+      : remote.call((api) => api.profiles.$post({ json: { profile: entry.content, counted, ...common } }));
+  }
+
+  /** The server resolves a conflicting `put` by keeping both versions under different names. This tells the player. */
+  #reportConflict({ id, name }: OutboxEntry<'put'>, stored: { name: string; keptAs?: string | undefined }): void {
+    if (stored.name === name && !stored.keptAs) return;
+    const text = stored.keptAs
+      ? `“${name}” had changed elsewhere. That version is kept as “${stored.keptAs}”.`
+      : `There was already another “${name}”, so yours is kept as “${stored.name}”.`;
+    this.replica.notices.set(id, text);
+    this.remote.stale.add(OVERVIEW);
+  }
+
+  #confirmedItem({ list, uid }: ItemEntry): SavedItem | undefined {
+    return this.replica.confirmedItems(list).find((item) => item.uid === uid);
+  }
+
+  /**
+   * The revision that a replacement or a deletion is conditional on. The entry cannot hold a revision, because the content
+   * that the player saw may have been pending, with no revision yet. So the revision is looked up now, by that content.
+   */
+  #expectedRevision(entry: OutboxEntry<'put' | 'delete'>): string {
+    const confirmed = this.#confirmedItem(entry);
+    return confirmed?.revision && dequal(confirmed.content, entry.seen) ? confirmed.revision : CONFLICTING_REVISION;
+  }
+}
