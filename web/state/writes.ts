@@ -4,6 +4,7 @@
  */
 import { batch } from '@preact/signals';
 import { dequal } from 'dequal/lite';
+import { isAhead } from '../../core/match/merge.ts';
 import type { Save, StoredProfile } from '../../functions/api/schemas.ts';
 import { isRefusal, RequestRefused } from './api.ts';
 import { type OutboxEntry, resourceIdOf } from './outbox.ts';
@@ -62,6 +63,8 @@ export class Writes {
     } catch (error) {
       if (!isRefusal(error, 'exists')) throw error;
       // Another device has deleted the match. The server has still added the copy's games to their profiles.
+      // A player may have finished another game during the request. The newer copy then stays, to be sent in its turn.
+      if (isAhead(this.replica.copies.all.value.get(id) ?? copy, copy)) return;
       this.remote.markMissing(id);
       this.remote.stale.add(OVERVIEW);
     }
