@@ -12,6 +12,7 @@ import { API_PATH } from '../site.ts';
 import { Matches } from '../store/matches.ts';
 import { NamedItems } from '../store/named-items.ts';
 import { Visitors } from '../store/visitors.ts';
+import { refuseDeletedKeys } from './auth.ts';
 import { ApiError, toApiError } from './errors.ts';
 import { ItemService } from './item-service.ts';
 import { MatchService } from './match-service.ts';
@@ -20,7 +21,7 @@ import { healthRoutes } from './routes/health.ts';
 import { profileRoutes, saveRoutes } from './routes/items.ts';
 import { linkRoutes } from './routes/links.ts';
 import { matchRoutes } from './routes/matches.ts';
-import { refuseDeletedKeys, type Services, visitorRoutes } from './routes/visitor.ts';
+import { type Services, visitorRoutes } from './routes/visitor.ts';
 import type { SaveContent } from './schemas.ts';
 
 export interface ApiParts {
@@ -28,9 +29,12 @@ export interface ApiParts {
   pusher: Pusher;
   matchIdleDays: number;
   log: Log;
-  /** The judge's, for upload links. */
+  /** The judge's bucket, which upload links write to. */
   bucket: BucketClient;
-  /** Words for a store's failure whose cause the host knows better than the SDK does; null for any other. */
+  /**
+   * Lets the host explain a failure that it understands better than the SDK does, such as a full disk. It returns the
+   * message for the client, or null for any other error.
+   */
   explainOutage?: (error: unknown) => string | null;
 }
 
@@ -86,7 +90,8 @@ export function createApi({ table, pusher, matchIdleDays, log, bucket, explainOu
   const matches = new MatchService(new Matches(table, matchIdleDays), profiles, pusher);
   const visitors = new Visitors(table);
   app.use(privateAnswers);
-  // These come before the rules for visitors' requests: an upload is larger, is not JSON, and has no visitor's key.
+  // These routes come before the middleware for visitors' requests, because an upload is large, is not JSON and has no
+  // key.
   app.route(API_PATH, linkRoutes(new LinkService(bucket, table)));
   app.route(API_PATH, healthRoutes({ table, bucket, log }));
   app.use(smallBodies, jsonBodies, refuseDeletedKeys(visitors));

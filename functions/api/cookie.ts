@@ -1,4 +1,7 @@
-/** The cookie that keeps a visitor's key when Safari empties script storage. Its value is `KEY:DAY`. */
+/**
+ * The cookie that keeps a visitor's key when Safari empties `localStorage`. Its value is `KEY:DAY`, where DAY is the
+ * day on which it was set, counted from 1970.
+ */
 import type { Context } from 'hono';
 import { deleteCookie, getCookie, setCookie } from 'hono/cookie';
 import { API_PATH } from '../site.ts';
@@ -13,7 +16,7 @@ const PATH = `${API_PATH}/visitor`;
 const DAY_SECONDS = 86_400;
 /** The longest that browsers keep a cookie. */
 const MAX_AGE_DAYS = 400;
-/** Safari can cut the life of a cookie that is set again to seven days, so one that has lasted is seldom replaced. */
+/** Safari may cut a cookie's life to seven days when it is set again, so a cookie that has lasted is seldom renewed. */
 const RENEW_AFTER_DAYS = 200;
 
 export function readCookie(context: Context): { key: string; setOnDay: number } | null {

@@ -23,7 +23,7 @@ const STATUSES = {
 export type ErrorCode = keyof typeof STATUSES;
 export const ERROR_CODES = Object.keys(STATUSES) as [ErrorCode, ...ErrorCode[]];
 
-/** The message is fit to show. */
+/** A failure that the API reports to its client. The message is fit to show to a person. */
 export class ApiError extends Error {
   readonly status: (typeof STATUSES)[ErrorCode];
 

@@ -15,16 +15,17 @@ import { openingOf } from '../../core/match/opening.ts';
 import { uncountedGames, withGamesCounted } from '../../core/match/tally.ts';
 import { emptyProfile, otherSeat, PLAYER_NAMES, type Profile, SEATS, type Seat } from '../../core/profile.ts';
 import type { Pusher } from '../live/pusher.ts';
+import { WriteConflict } from '../store/conflict.ts';
 import { idFor, type Visitor } from '../store/ids.ts';
 import { hasWrite, type MatchContent, type Matches, type StoredMatch, seatIn } from '../store/matches.ts';
 import type { ListPage } from '../store/page.ts';
 import { ApiError } from './errors.ts';
 import type { ItemService } from './item-service.ts';
-import { retry } from './retry.ts';
+import { retryOnConflict } from './retry.ts';
 import { type MatchCopy, type NewMatch, profileOf } from './schemas.ts';
 import { seatStatus } from './view.ts';
 
-/** An action names either the version that it was made against, or the moment of the match that it is meant for. */
+/** A request for an action carries either the `version` that it was made against, or a precondition. */
 export interface ActionRequest extends Precondition {
   version?: number | undefined;
   requestId?: string | undefined;
@@ -34,11 +35,12 @@ export interface ActionRequest extends Precondition {
 const stale = (): ApiError => new ApiError('stale', 'The match has changed since you last saw it.');
 const idTaken = (): ApiError => new ApiError('exists', 'Another match has that id.');
 
-function isDeleted({ seat0, seat1 }: StoredMatch): boolean {
+/** A deleted match at one screen stays in the table as a tombstone, with nobody in its seats. */
+function isTombstone({ seat0, seat1 }: StoredMatch): boolean {
   return !seat0 && !seat1;
 }
 
-function refuseIfMovedOn({ state }: StoredMatch, action: Action, request: ActionRequest): void {
+function checkPrecondition({ state }: StoredMatch, action: Action, request: ActionRequest): void {
   const needed = Object.keys(preconditionOf(state, action)) as (keyof Precondition)[];
   if (needed.some((field) => request[field] === undefined))
     throw new ApiError('invalid', `Send \`version\`, or else \`${needed.join('` and `')}\`.`);
@@ -55,7 +57,7 @@ function named(state: MatchState, seat: Seat, name: string | undefined): MatchSt
   return name === undefined ? state : act(state, { type: 'name', seat, name }, seat);
 }
 
-/** A player who leaves an online match resigns the game under way, and their name goes with them. */
+/** A player who leaves an online match resigns the game under way, and their name is removed from the match. */
 function withoutPlayer(state: MatchState, seat: Seat): Partial<MatchContent> {
   const ended = matchResult(state) ? state : act(state, { type: 'resign' }, seat);
   const online = { resigned: ended.online?.resigned ?? null, rematch: null };
@@ -74,7 +76,7 @@ export class MatchService {
     private readonly pusher: Pusher,
   ) {}
 
-  /** A repeat gives the match that the first request made. */
+  /** Starts a match. A retry returns the match that the first request made. */
   async create(visitor: Visitor, { id, requestId, game, profile, ...request }: NewMatch): Promise<StoredMatch> {
     if (request.online && request.computer) throw new ApiError('invalid', 'An online match is between two people.');
     const { state, seat } = createMatch({
@@ -85,27 +87,39 @@ export class MatchService {
     const content = { state, [`seat${seat}`]: visitor, left: [] };
     const matchId = id ?? idFor(visitor, requestId);
     await this.matches.noteAsNew(visitor, matchId);
-    return retry(async () => {
-      const match = (await this.matches.create(matchId, content)) ?? (await this.matches.get(matchId));
-      if (match && isDeleted(match)) return this.#write(match, content);
-      if (match && id && seatIn(match, visitor) === null) throw idTaken();
+    return retryOnConflict(async () => {
+      const match = await this.#createOrGet(matchId, content);
+      if (isTombstone(match)) return this.#write(match, content);
+      if (id && seatIn(match, visitor) === null) throw idTaken();
       return match;
     });
   }
 
-  /** Merges a device's copy of a match at one screen into the stored one, or stores it if there is none. */
+  async #createOrGet(id: string, content: MatchContent): Promise<StoredMatch> {
+    try {
+      return await this.matches.create(id, content);
+    } catch (error) {
+      const existing = error instanceof WriteConflict ? await this.matches.get(id) : null;
+      if (existing) return existing;
+      throw error;
+    }
+  }
+
+  /** Merges a device's copy of a match at one screen into the stored match. If there is none, the copy is stored. */
   merge(visitor: Visitor, id: string, sent: MatchCopy): Promise<StoredMatch> {
-    // These refuse a game that the rules forbid, and a side of the other game.
+    // `openingOf` refuses a game that breaks the rules, and `withSetup` refuses a side that belongs to the other game.
     const { game, sides } = withSetup(newMatch(openingOf(sent.game)), { side: sent.sides[0] });
     const copy = { ...sent, game, sides, online: null, rematchKind: null };
-    return retry(async () => {
+    return retryOnConflict(async () => {
       const stored = await this.matches.get(id);
-      if (stored && (stored.state.online || (stored.seat0 ?? visitor) !== visitor)) throw idTaken();
+      const isSomeoneElses = stored?.seat0 !== undefined && stored.seat0 !== visitor;
+      if (isSomeoneElses || stored?.state.online) throw idTaken();
       const state = stored ? merge(stored.state, copy) : copy;
       if (state.tallies.length > MAX_TALLIES)
         throw new ApiError('too-many', 'This match has been played on too many devices. Start another.');
 
-      // The profiles come first, so every game in a stored match has reached its profile.
+      // The profiles are written before the match, so every game in a stored match has reached its profile. If the
+      // request fails in between, the device sends its copy again, and the profiles' watermarks prevent a second count.
       for (const games of uncountedGames(state, stored?.state)) {
         await this.profiles.updateIfStored(visitor, `~${games.profileUid}`, (profile) =>
           withGamesCounted(profile, id, games),
@@ -115,7 +129,7 @@ export class MatchService {
         await this.matches.noteAsNew(visitor, id);
         return this.matches.create(id, { state, seat0: visitor, left: [] });
       }
-      if (isDeleted(stored)) throw new ApiError('exists', 'That match has been deleted.');
+      if (isTombstone(stored)) throw new ApiError('exists', 'That match has been deleted.');
       return isAhead(copy, stored.state) ? this.#write(stored, { state }) : stored;
     });
   }
@@ -131,17 +145,21 @@ export class MatchService {
     throw new ApiError('not-found', 'There is no such match. It may have expired, or be someone else’s.');
   }
 
-  /** One read and one conditional write. `action` is a function so that a stale version is reported before a bad file. */
+  /**
+   * Applies an action to a match, with one read and one conditional write. `action` is a function so that it is built
+   * only after the version has been checked: a client that sends a bad file against a stale version is told of the
+   * version.
+   */
   change(visitor: Visitor, id: string, request: ActionRequest, action: () => Action): Promise<StoredMatch> {
     const { version, requestId, device } = request;
     const writeId = idFor(visitor, requestId);
-    return retry(async () => {
+    return retryOnConflict(async () => {
       const match = await this.read(visitor, id);
       if (hasWrite(match, writeId)) return match;
       if (version !== undefined && version !== match.version) throw stale();
       const seat = seatOrRefuse(match, visitor);
       const made = action();
-      if (version === undefined) refuseIfMovedOn(match, made, request);
+      if (version === undefined) checkPrecondition(match, made, request);
       if (made.type === 'resign' && seatStatus(match, otherSeat(seat)) === 'free') {
         throw new ApiError('illegal', 'Nobody has joined yet.');
       }
@@ -151,7 +169,7 @@ export class MatchService {
   }
 
   async join(visitor: Visitor, id: string, name: string | undefined): Promise<StoredMatch> {
-    const joined = await retry(async () => {
+    const joined = await retryOnConflict(async () => {
       const match = await this.read(visitor, id);
       if (seatIn(match, visitor) !== null) return match;
       const seat = SEATS.find((each) => seatStatus(match, each) === 'free');
@@ -162,45 +180,51 @@ export class MatchService {
     return joined;
   }
 
-  /** A match at one screen stays until it expires, with no player and no names, so that no device stores it again. */
+  /** Deleting a match at one screen leaves a tombstone, so that another device cannot store the match again. */
   async delete(visitor: Visitor, id: string): Promise<void> {
     const match = await this.read(visitor, id);
     seatOrRefuse(match, visitor);
-    await this.#leave(visitor, id, { keepsId: !match.state.online });
+    await this.#leave(visitor, id, { keepsTombstone: !match.state.online });
   }
 
-  /** Leaves the visitor's matches until the `deadline`. True if it went through them all and found none to leave. */
-  async leaveAll(visitor: Visitor, deadline: number): Promise<boolean> {
-    const noted = await this.matches.notedAsNew(visitor);
-    const left: boolean[] = [];
-    for (const id of noted) {
-      if (Date.now() > deadline) return false;
-      left.push(await this.#leave(visitor, id));
+  /** Leaves every one of the visitor's matches. `isComplete` is false if the `deadline` came first. */
+  async leaveAll(visitor: Visitor, deadline: number): Promise<{ leftCount: number; isComplete: boolean }> {
+    let leftCount = 0;
+    const leave = async (id: string): Promise<void> => {
+      if ((await this.#leave(visitor, id)) === 'left') leftCount++;
+    };
+    for (const id of await this.matches.notedAsNew(visitor)) {
+      if (Date.now() > deadline) return { leftCount, isComplete: false };
+      await leave(id);
       await this.matches.deleteNote(visitor, id);
     }
     let cursor: string | undefined;
     do {
       const page = await this.matches.list(visitor, cursor);
-      left.push(...(await Promise.all(page.items.map(({ id }) => this.#leave(visitor, id)))));
+      await Promise.all(page.items.map(({ id }) => leave(id)));
       cursor = page.cursor ?? undefined;
     } while (cursor && Date.now() < deadline);
-    return !cursor && !left.includes(true);
+    return { leftCount, isComplete: !cursor };
   }
 
-  /** Removes a match from the visitor's data; false if it was not there. An opponent keeps it, without the visitor's name. */
-  #leave(visitor: Visitor, id: string, { keepsId = false } = {}): Promise<boolean> {
-    return retry(async () => {
+  /** Removes a match from the visitor's data. An opponent keeps the match, without the visitor's name. */
+  #leave(visitor: Visitor, id: string, { keepsTombstone = false } = {}): Promise<'left' | 'not a player'> {
+    return retryOnConflict(async () => {
       const match = await this.matches.get(id);
       const seat = match && seatIn(match, visitor);
-      if (!match || seat === null) return false;
-      if (match[`seat${otherSeat(seat)}`]) return (await this.#write(match, withoutPlayer(match.state, seat))) && true;
-      if (keepsId) {
+      if (!match || seat === null) return 'not a player';
+      const hasOpponent = Boolean(match[`seat${otherSeat(seat)}`]);
+      if (hasOpponent) {
+        await this.#write(match, withoutPlayer(match.state, seat));
+      } else if (keepsTombstone) {
+        // The tombstone keeps the tallies, so that games which another device sends later are still counted once.
         const state = { ...match.state, profile: emptyProfile(), notice: null };
-        return (await this.#write(match, { state, seat0: undefined })) && true;
+        await this.#write(match, { state, seat0: undefined });
+      } else {
+        await this.matches.delete(match);
+        if (match.state.online) await this.pusher.announceDeletion(id);
       }
-      if (!(await this.matches.delete(match))) return null;
-      if (match.state.online) await this.pusher.announceDeletion(id);
-      return true;
+      return 'left';
     });
   }
 
@@ -209,9 +233,9 @@ export class MatchService {
     change: Partial<MatchContent>,
     writeId = randomId(),
     device?: string,
-  ): Promise<StoredMatch | null> {
+  ): Promise<StoredMatch> {
     const written = await this.matches.replace(match, change, writeId, device);
-    if (written?.state.online) await this.pusher.announce(written);
+    if (written.state.online) await this.pusher.announce(written);
     return written;
   }
 }

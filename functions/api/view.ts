@@ -1,4 +1,4 @@
-/** What the API shows of the things that it stores. */
+/** Turns stored matches, saves and profiles into the API's answers. */
 import { gameStatusOf } from '../../core/match/match.ts';
 import { type Profile, SEATS, type Seat } from '../../core/profile.ts';
 import { positionOf } from '../../core/rules/game.ts';
@@ -40,7 +40,7 @@ export function matchView(match: StoredMatch, visitor: Visitor | null): Match {
   };
 }
 
-/** Gateways differ on what they unescape in a path, so a name travels there in base64url. */
+/** An item's id in a URL is its name in base64url, because gateways differ in what they unescape in a path. */
 export function idFromName(name: string): string {
   return Buffer.from(name).toString('base64url');
 }
@@ -48,8 +48,8 @@ export function idFromName(name: string): string {
 export function saveView({ uid, name, revision, updatedAt, content }: NamedItem<SaveContent>): Save {
   const { game, computer, side = null } = content;
   const position = positionOf(game);
-  const standing = { kind: position.kind, board: position.board, turn: turnOf(position), result: resultOf(position) };
-  return { id: idFromName(name), uid, name, revision, updatedAt, ...standing, game, computer, side };
+  const status = { kind: position.kind, board: position.board, turn: turnOf(position), result: resultOf(position) };
+  return { id: idFromName(name), uid, name, revision, updatedAt, ...status, game, computer, side };
 }
 
 export function profileView(item: NamedItem<Profile>): StoredProfile {

@@ -8,7 +8,7 @@ export interface Subscribe {
 }
 
 export type Push =
-  /** As a watcher sees it. */
+  /** The same match goes to every subscriber, so its `you` is null. */
   | { type: 'match'; match: Match }
   /** No more pushes will come on this connection: `full` asks the page to poll. */
   | { type: 'refused'; reason: 'full' | 'not-found' | 'malformed' };

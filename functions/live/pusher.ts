@@ -15,7 +15,9 @@ export function pushOf(match: StoredMatch): Push {
   return { type: 'match', match: matchView(match, null) };
 }
 
-/** Sends to the pages that follow a match. A page catches up by itself, so a failure here is logged and no more. */
+/**
+ * Pushes changes to the pages that subscribe to a match. A page catches up by itself, so a failed push is only logged.
+ */
 export class Pusher {
   readonly connections: Connections;
   readonly #client: ApiGatewayManagementApiClient;

@@ -26,9 +26,9 @@ function parse(body = ''): Subscribe | null {
 }
 
 /**
- * Handles the WebSocket's messages. A page subscribes by message because nothing can be posted to a connection
- * during `$connect`, and because a key must not be in a URL. A closed connection is removed when a push to it fails.
- * `$connect` comes here only so that it can have a throttle of its own, and is accepted without a call.
+ * Handles the WebSocket's events. A page subscribes by sending a message, and not while connecting, because nothing can
+ * be posted to a connection during `$connect`, and because a key must not be in a URL. `$connect` is routed here only
+ * so that it can have its own throttle, and is always accepted. A closed connection is removed when a push to it fails.
  */
 export function createLiveHandler(table: Table, pusher: Pusher): LiveHandler {
   const matches = new Matches(table);
@@ -39,13 +39,16 @@ export function createLiveHandler(table: Table, pusher: Pusher): LiveHandler {
     await pusher.send(null, connectionId, { type: 'refused', reason: 'full' });
   }
 
-  /** Connections are limited. A player's new one pushes out their oldest; a watcher past the limit is refused. */
+  /**
+   * Stores a connection within the limits, and returns whether it was admitted. A player's new connection evicts their
+   * oldest. A watcher beyond the limit is refused.
+   */
   async function admit(match: StoredMatch, connectionId: string, seat: Seat | null): Promise<boolean> {
     const peers = async (): Promise<Connection[]> =>
       (await connections.list(match.id)).filter((each) => each.seat === seat);
     const before = await peers();
     if (before.some(({ id }) => id === connectionId)) return true;
-    // Some of those may have closed. A push finds out, and removes them.
+    // Some of the watchers may have gone. Pushing to all of them finds the closed connections and removes them.
     if (seat === null && before.length >= MAX_WATCHERS) await pusher.announce(match);
 
     await connections.add(match.id, connectionId, seat);

@@ -1,8 +1,11 @@
-/** What a backup needs to know about the games table's items, in any format. */
+/** Classifies and compares the raw items of the games table, in any format, for backing up and restoring. */
 
 export type TableItem = Record<string, unknown>;
 
-/** `bookkeeping` is needed to read the other items rightly. `transient` is of no use after a day. */
+/**
+ * A `bookkeeping` item, such as a tombstone, is not shown to anyone but must be backed up. A `transient` item, such as
+ * a WebSocket connection, expires within a day.
+ */
 export type ItemKind = 'match' | 'save' | 'profile' | 'bookkeeping' | 'transient';
 
 export function kindOfItem(item: TableItem): ItemKind {
@@ -19,7 +22,7 @@ function writtenAt({ updatedAt, namedAt }: TableItem): number {
   return Math.max(...[updatedAt, namedAt].map((time) => Date.parse(String(time)) || 0));
 }
 
-/** Whether `a` was written after `b`, which has the same key. Versions only break ties, as a restore sets them back. */
+/** Whether `a` was written after `b`, an item with the same key. Versions only break ties, as a restore lowers them. */
 export function isNewerCopy(a: TableItem, b: TableItem): boolean {
   if (writtenAt(a) !== writtenAt(b)) return writtenAt(a) > writtenAt(b);
   return Number(a.version ?? 0) > Number(b.version ?? 0);

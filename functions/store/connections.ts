@@ -18,7 +18,7 @@ function keyOf(matchId: string, id: string): Key {
   return { pk: matchPartition(matchId), sk: PREFIX + id };
 }
 
-/** The WebSockets that follow each match. */
+/** The WebSocket connections that are subscribed to each match. */
 export class Connections {
   constructor(private readonly table: Table) {}
 

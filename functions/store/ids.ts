@@ -19,7 +19,10 @@ export function visitorOf(key: string): Visitor {
   return sha256(key);
 }
 
-/** An id derived from a request's own, so a repeat gets the same one. Nobody else can guess it. */
+/**
+ * Derives an id from a client's `requestId`, so that a retry gets the same id. The visitor is part of the hash, so
+ * nobody else can guess the id. With no `requestId`, the id is random.
+ */
 export function idFor(visitor: Visitor, requestId: string | undefined): string {
   return requestId === undefined ? randomId() : sha256(`${visitor} ${requestId}`).slice(0, ID_LENGTH);
 }

@@ -1,16 +1,18 @@
+/** Reads and writes matches in the games table. A match is one item. */
 import { ID_PATTERN } from '../../core/ids.ts';
 import { MATCH_IDLE_DAYS } from '../../core/limits.ts';
 import { type MatchState, newMatch } from '../../core/match/match.ts';
 import type { Seat } from '../../core/profile.ts';
 import type { Condition, Key, Table } from '../aws/table.ts';
 import { SEAT_INDEXES } from '../tables.ts';
+import { WriteConflict } from './conflict.ts';
 import { type Visitor, visitorPartition } from './ids.ts';
 import { type ListPage, PAGE_SIZE, toPage } from './page.ts';
 
-/** What a write decides. */
+/** The fields of a match that a caller sets. The store fills in the other fields of `StoredMatch`. */
 export interface MatchContent {
   state: MatchState;
-  /** A match at one screen has only the first, and neither once it is deleted. */
+  /** The visitor in each seat. A match at one screen uses only `seat0`, which is cleared when the match is deleted. */
   seat0?: Visitor | undefined;
   seat1?: Visitor | undefined;
   /** Seats whose players have removed the match from their data. */
@@ -20,11 +22,12 @@ export interface MatchContent {
 export interface StoredMatch extends MatchContent {
   id: string;
   version: number;
-  /** The ids of the latest writes, by which a repeated one is known. */
+  /** The ids of the latest writes, by which a retry is recognised. Each is `WRITE` or `DEVICE.WRITE`. */
   writes: string[];
   updatedAt: string;
-  /** The sort key of the indexes. */
+  /** The sort key of the two indexes that list a visitor's matches. */
   recency: string;
+  /** DynamoDB's time to live, in seconds since 1970. */
   expires: number;
 }
 
@@ -57,7 +60,7 @@ export function hasWrite({ writes }: StoredMatch, writeId: string): boolean {
   return writes.some((each) => each.endsWith(writeId));
 }
 
-/** A match of format 1 or 2 lacks the fields that were added since, and has one that is no longer used. */
+/** Gives a match of format 1 or 2 the defaults of the fields that it lacks, and drops the obsolete `profileSource`. */
 function upgraded(match: StoredMatch): StoredMatch {
   const { profileSource: _, ...state } = match.state as MatchState & { profileSource?: unknown };
   return { ...match, state: { ...newMatch(state), ...state } };
@@ -74,17 +77,21 @@ export class Matches {
     return match && isUnexpired(match) ? upgraded(match) : null;
   }
 
-  /** Null if the id is in use. An expired match gives up its id. */
-  async create(id: string, content: MatchContent): Promise<StoredMatch | null> {
+  /** Throws a `WriteConflict` if the id is in use. The id of an expired match is free again. */
+  async create(id: string, content: MatchContent): Promise<StoredMatch> {
     const match = this.#withTimes({ id, version: 1, writes: [] }, content);
     const isFree = {
       ConditionExpression: 'attribute_not_exists(pk) OR expires <= :now',
       ExpressionAttributeValues: { ':now': Date.now() / 1000 },
     };
-    return (await this.table.put({ ...keyOf(id), ...match }, isFree)) ? match : null;
+    if (await this.table.put({ ...keyOf(id), ...match }, isFree)) return match;
+    throw new WriteConflict();
   }
 
-  /** The indexes lag, so a visitor's new match is also noted for a day where a consistent read finds it. */
+  /**
+   * Notes a visitor's new match in the visitor's own partition, for a day. The indexes are eventually consistent, so
+   * deleting all of a visitor's data would otherwise miss a match that was started a moment before.
+   */
   async noteAsNew(visitor: Visitor, id: string): Promise<void> {
     const expires = Math.floor(Date.now() / 1000) + DAY_SECONDS;
     await this.table.put({ pk: visitorPartition(visitor), sk: matchPartition(id), id, expires });
@@ -102,29 +109,37 @@ export class Matches {
     await this.table.delete({ pk: visitorPartition(visitor), sk: matchPartition(id) });
   }
 
-  /** The match as it now stands, or null if someone else wrote first. */
+  /**
+   * Writes a change to the match `old`. Throws a `WriteConflict` if another request has written since `old` was read.
+   */
   async replace(
     old: StoredMatch,
     change: Partial<MatchContent>,
     writeId: string,
     device?: string,
-  ): Promise<StoredMatch | null> {
-    // A device sends one request at a time, so only its latest can come again. Keeping no other of its ids means
-    // that one busy device cannot push out the id that another, whose answer was lost, will repeat next week.
+  ): Promise<StoredMatch> {
+    // A device sends one request at a time, so only its latest request can be retried, and its earlier ids are dropped.
+    // That way a busy device cannot fill the list and evict the id of another device, whose answer was lost and which
+    // may not retry for a week.
     const others = old.writes.filter((each) => !device || !each.startsWith(`${device}.`));
     const writes = [...others, device ? `${device}.${writeId}` : writeId].slice(-MAX_WRITE_IDS);
     const match = this.#withTimes({ id: old.id, version: old.version + 1, writes }, { ...old, ...change });
     if (await this.table.put({ ...keyOf(old.id), ...match }, stillAt(old))) return match;
-    // When an answer is lost, the SDK's retry fails its condition against our own write.
+    // If DynamoDB's answer was lost, the SDK has retried, and the condition has failed against this very write.
     const current = await this.get(old.id);
-    return current && hasWrite(current, writeId) ? current : null;
+    if (current && hasWrite(current, writeId)) return current;
+    throw new WriteConflict();
   }
 
-  delete(match: StoredMatch): Promise<boolean> {
-    return this.table.delete(keyOf(match.id), stillAt(match));
+  /** Throws a `WriteConflict` if another request has written since `match` was read. */
+  async delete(match: StoredMatch): Promise<void> {
+    if (!(await this.table.delete(keyOf(match.id), stillAt(match)))) throw new WriteConflict();
   }
 
-  /** Latest played first. The indexes lag writes by a moment, and pages can be short of expired matches. */
+  /**
+   * Lists a visitor's matches, most recently played first. The list lags writes by a moment. A page may be short,
+   * because expired matches are left out. The default cursor, `~`, sorts after every date.
+   */
   async list(visitor: Visitor, cursor = '~'): Promise<ListPage<StoredMatch>> {
     const bySeat = SEAT_INDEXES.map(({ name, key }) =>
       this.table.query<StoredMatch>(

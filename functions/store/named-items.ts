@@ -1,30 +1,41 @@
-/** A visitor's saves, or their stored profiles. Each is one table item, which never moves and never expires. */
+/**
+ * Reads and writes a visitor's saves or stored profiles. Each is one table item, whose key stays the same when it is
+ * renamed, and which never expires.
+ */
 import pMap from 'p-map';
 import type { Watermark } from '../../core/match/tally.ts';
 import { freeName } from '../../core/names.ts';
 import type { Condition, Table } from '../aws/table.ts';
+import { WriteConflict } from './conflict.ts';
 import { idFor, type Visitor, visitorPartition } from './ids.ts';
 
 export interface NamedItem<Content> {
   uid: string;
   name: string;
+  /** When the item got its name. Of two items with the same name, the earlier keeps it. */
   namedAt: string;
   content: Content;
   /** Changes whenever the content does, as does `updatedAt`. */
   revision: string;
   updatedAt: string;
-  /** The id of the request that last stored it whole, by which a repeat is known. */
+  /** The id of the last request that created or replaced the item, by which a retry of that request is recognised. */
   storedBy: string;
-  /** Which games a profile has been given by matches. */
+  /** For a profile: how many of each match's games it has counted. See `core/match/tally.ts`. */
   counted?: Watermark[] | undefined;
-  /** Which games it has been given by programs: each device's highest sequence number, and the latest requests. */
+  /**
+   * For a profile: the games that were added by `POST /profiles/{id}/games`, as each device's highest sequence number
+   * and the latest request ids.
+   */
   added?: { devices: { id: string; sequence: number }[]; requests: string[] } | undefined;
-  /** The table's sort key, and a count of the writes. Both are missing until it is stored. */
+  /** The table's sort key, and a count of the writes. Both are missing from an item that has not been stored yet. */
   sk?: string;
   version?: number;
 }
 
-/** Formats 1 and 2 kept the name and the uid outside the item. `entries` is in format 2's list of names. */
+/**
+ * A table item of any format. Format 1 kept an item's name in its sort key, and had no uid. Format 2 kept all the names
+ * and uids in the `entries` of one further table item.
+ */
 type Row<Content> = Pick<NamedItem<Content>, 'content' | 'revision' | 'updatedAt'> &
   Partial<NamedItem<Content>> & { sk: string; entries?: { name: string; uid: string; sk: string }[] };
 
@@ -39,7 +50,10 @@ export function compareNames(a: string, b: string): number {
   return Buffer.compare(Buffer.from(a), Buffer.from(b));
 }
 
-/** The one place where a clash of names is settled: whichever had the name first keeps it, and the next is `NAME (2)`. */
+/**
+ * Resolves conflicts between names, as the items are read. The item that got a name first keeps it, and the next is
+ * shown as `NAME (2)`.
+ */
 export function withUniqueNames<Content>(items: NamedItem<Content>[]): NamedItem<Content>[] {
   const wanted = new Set(items.map(({ name }) => name));
   const given = new Set<string>();
@@ -60,44 +74,47 @@ export class NamedItems<Content> {
     readonly kind: 'save' | 'profile',
   ) {}
 
-  /** As they are stored, so two may have one name. */
+  /** Returns the items with their stored names, which may not be unique. */
   async list(visitor: Visitor): Promise<NamedItem<Content>[]> {
     const rows = await this.#query(visitor);
-    const namesOfFormat2 = rows.find(({ entries }) => entries)?.entries;
+    const entriesOfFormat2 = rows.find(({ entries }) => entries)?.entries;
+    const prefixOfFormat1 = `${this.kind}#`;
+    function identify(row: Row<Content>): { name?: string; uid?: string } {
+      if (row.namedAt) return row;
+      const entry = entriesOfFormat2?.find(({ sk }) => sk === row.sk);
+      if (entry) return entry;
+      const isFormat1 = row.sk.startsWith(prefixOfFormat1);
+      return isFormat1 ? { name: row.sk.slice(prefixOfFormat1.length), uid: idFor(visitor, row.sk) } : row;
+    }
     return rows.flatMap((row) => {
-      const { sk, revision } = row;
-      const inFormat1 = sk.startsWith(`${this.kind}#`) && {
-        name: sk.slice(this.kind.length + 1),
-        uid: idFor(visitor, sk),
-      };
-      const inFormat2 = namesOfFormat2?.find((entry) => entry.sk === sk);
-      const { name, uid } = row.namedAt ? row : inFormat2 || inFormat1 || row;
-      // Format 2 stored an item before its name, so one with no name was never stored in full.
-      return name && uid ? [{ namedAt: row.updatedAt, storedBy: revision, ...row, name, uid }] : [];
+      const { name, uid } = identify(row);
+      // Format 2 wrote an item first and its name afterwards. An item with no name is from a request that failed in between.
+      return name && uid ? [{ namedAt: row.updatedAt, storedBy: row.revision, ...row, name, uid }] : [];
     });
   }
 
-  /** Gives the item as stored, or null if it has changed since `old` was read. With no `old`, it must be new. */
-  async write(
-    visitor: Visitor,
-    item: NamedItem<Content>,
-    old?: NamedItem<Content>,
-  ): Promise<NamedItem<Content> | null> {
+  /**
+   * Creates an item, or replaces `old`, and returns the item as stored. Throws a `WriteConflict` if a new item already
+   * exists, or if `old` has changed since it was read.
+   */
+  async write(visitor: Visitor, item: NamedItem<Content>, old?: NamedItem<Content>): Promise<NamedItem<Content>> {
     const stored = { ...item, sk: old?.sk ?? `${this.kind}@${item.uid}`, version: (old?.version ?? 0) + 1 };
     const condition = old ? isUnchanged(old) : { ConditionExpression: 'attribute_not_exists(pk)' };
-    return (await this.table.put({ ...stored, pk: visitorPartition(visitor) }, condition)) ? stored : null;
+    if (await this.table.put({ ...stored, pk: visitorPartition(visitor) }, condition)) return stored;
+    throw new WriteConflict();
   }
 
-  /** False if it has changed since it was read. */
-  delete(visitor: Visitor, item: NamedItem<Content>): Promise<boolean> {
-    return this.table.delete({ pk: visitorPartition(visitor), sk: item.sk ?? '' }, isUnchanged(item));
+  /** Throws a `WriteConflict` if the item has changed since it was read. */
+  async delete(visitor: Visitor, item: NamedItem<Content>): Promise<void> {
+    const key = { pk: visitorPartition(visitor), sk: item.sk ?? '' };
+    if (!(await this.table.delete(key, isUnchanged(item)))) throw new WriteConflict();
   }
 
-  /** Those of any format. False if there was nothing to delete. */
-  async deleteAll(visitor: Visitor): Promise<boolean> {
+  /** Deletes the visitor's items, whatever their format, and returns how many there were. */
+  async deleteAll(visitor: Visitor): Promise<number> {
     const rows = await this.#query(visitor, { ProjectionExpression: 'sk' });
     await pMap(rows, ({ sk }) => this.table.delete({ pk: visitorPartition(visitor), sk }), { concurrency: 20 });
-    return rows.length > 0;
+    return rows.length;
   }
 
   #query(visitor: Visitor, options = {}): Promise<Row<Content>[]> {

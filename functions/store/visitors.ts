@@ -5,11 +5,14 @@ function keyOf(visitor: Visitor): Key {
   return { pk: visitorPartition(visitor), sk: 'deleted' };
 }
 
-/** Which visitors have deleted everything. Their other devices may come back at any time, so the note never expires. */
+/**
+ * Keeps a tombstone for each visitor who has deleted all their data. It never expires, because one of their other
+ * devices may come back online at any time.
+ */
 export class Visitors {
   constructor(private readonly table: Table) {}
 
-  async noteAsDeleted(visitor: Visitor): Promise<void> {
+  async markDeleted(visitor: Visitor): Promise<void> {
     await this.table.put(keyOf(visitor));
   }
 

@@ -3,10 +3,11 @@ import { OpenAPIHono, z } from '@hono/zod-openapi';
 import type { Context } from 'hono';
 import type { Action } from '../../../core/match/actions.ts';
 import { openingOf } from '../../../core/match/opening.ts';
+import { caller } from '../auth.ts';
 import type { ActionRequest, MatchService } from '../match-service.ts';
+import { body, NEEDS_KEY, ok } from '../openapi.ts';
 import { ById, Device, GameInput, Kind, Level, Match, Move, Name, RequestId, Seat, ShortId, Side } from '../schemas.ts';
 import { matchView } from '../view.ts';
-import { body, caller, NEEDS_KEY, ok } from './route.ts';
 
 const COMMON = {
   version: z.int().optional().describe('The action is refused if anything has changed since this version.'),
@@ -16,7 +17,7 @@ const COMMON = {
   device: Device.optional(),
 };
 const SETUP = { side: Side.optional().describe('The side of seat 0.'), computer: Level.optional() };
-/** The solver gives a move of TicTacToe a null digit. */
+/** `digit` may be null, so that a client can send a move of classic TicTacToe just as the solver reports it. */
 const MOVE = { ...Move.shape, digit: Move.shape.digit.nullable() };
 
 function route<Name extends string, Fields extends z.ZodRawShape>(

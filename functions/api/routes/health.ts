@@ -3,7 +3,7 @@ import { VERSION } from '../../../core/version.ts';
 import type { Log } from '../../aws/runtime.ts';
 import type { Table } from '../../aws/table.ts';
 import { type BucketClient, RECORD_PREFIX, readRecord } from '../../links/record.ts';
-import { ok } from './route.ts';
+import { ok } from '../openapi.ts';
 
 const StoreHealth = z.enum(['ok', 'failing']);
 const Health = z.object({ version: z.string(), table: StoreHealth, bucket: StoreHealth });
@@ -30,7 +30,7 @@ export function healthRoutes({ table, bucket, log }: { table: Table; bucket: Buc
       responses: { ...answers, 503: { ...answers[200], description: 'A store does not answer' } },
     }),
     async (c) => {
-      // Neither key exists. To say so is an answer.
+      // Neither key exists. A store that replies “not found” is working.
       const stores = await Promise.all([
         healthOf('table', table.get({ pk: 'health', sk: 'health' })),
         healthOf('bucket', readRecord(bucket, `health/${RECORD_PREFIX}none`)),

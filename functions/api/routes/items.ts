@@ -9,8 +9,10 @@ import { positionOf } from '../../../core/rules/game.ts';
 import { RULES } from '../../../core/rules/position.ts';
 import { idFor, type Visitor } from '../../store/ids.ts';
 import type { NamedItem } from '../../store/named-items.ts';
+import { caller } from '../auth.ts';
 import { ApiError } from '../errors.ts';
 import type { ItemService } from '../item-service.ts';
+import { body, created, file, fileAnswer, NEEDS_KEY, NO_CONTENT, ok, PROFILE_FILE, SAVE_FILE } from '../openapi.ts';
 import {
   ById,
   Cursor,
@@ -28,22 +30,14 @@ import {
   StoredProfile,
 } from '../schemas.ts';
 import { profileView, saveView } from '../view.ts';
-import {
-  body,
-  caller,
-  created,
-  file,
-  fileAnswer,
-  NEEDS_KEY,
-  NO_CONTENT,
-  ok,
-  PROFILE_FILE,
-  SAVE_FILE,
-} from './route.ts';
 
-/** A profile remembers the last game of this many devices, so a game that one of them sends again is not added twice. */
+/**
+ * A profile remembers the latest sequence number of this many devices, in order to recognise a game that is sent again.
+ */
 const MAX_DEVICES = 50;
-/** It also remembers this many requests, since two tabs of one device can each give the same game a number. */
+/**
+ * A profile also remembers this many request ids, since two tabs of one device may number the same game differently.
+ */
 const MAX_REQUESTS = 20;
 
 const Rename = z.object({ name: Name });
@@ -58,7 +52,10 @@ function saveContent({ game: source, computer = null, side = null }: z.infer<typ
   return { game, computer, side };
 }
 
-/** The totals and the record of the game change in one write, so a game is added once. */
+/**
+ * Adds a reported game to a profile, unless the profile has the game already. The new totals and the note of the game
+ * are in one item, so they are written together or not at all.
+ */
 function withGame(visitor: Visitor, old: NamedItem<Profile>, finished: GameReport): NamedItem<Profile> {
   const { device, sequence, winner, computer, requestId } = finished;
   const { devices = [], requests = [] } = old.added ?? {};
@@ -74,7 +71,7 @@ function withGame(visitor: Visitor, old: NamedItem<Profile>, finished: GameRepor
   };
 }
 
-/** The routes that both kinds have. */
+/** Declares the routes that saves and profiles both have. */
 function commonRoutes<Noun extends string, Input extends z.ZodType, Shape extends z.ZodRawShape>(
   noun: Noun,
   input: Input,

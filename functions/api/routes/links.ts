@@ -1,10 +1,10 @@
 /** The routes for the holder of an upload link. The link's token goes in the Authorization header, never in a URL. */
 import { createRoute, OpenAPIHono, z } from '@hono/zod-openapi';
-import type { Context } from 'hono';
 import { ID_LENGTH, ID_PATTERN } from '../../../core/ids.ts';
 import type { LinkService } from '../../links/service.ts';
+import { bearerToken } from '../auth.ts';
 import { ApiError } from '../errors.ts';
-import { ok } from './route.ts';
+import { ok } from '../openapi.ts';
 
 /** API Gateway passes on other types as text, which would change the bytes of a file that is not UTF-8. */
 const BYTES = 'application/octet-stream';
@@ -30,10 +30,6 @@ const Progress = z.discriminatedUnion('state', [
   z.object({ state: z.literal('refused'), results: z.string().describe('A line for each problem.') }),
 ]);
 
-function tokenIn({ req }: Context): string {
-  return /^Bearer +(.*)$/i.exec(req.header('authorization') ?? '')?.[1] ?? '';
-}
-
 export function linkRoutes(links: LinkService) {
   const routes = new OpenAPIHono();
   const description = 'What follows the last slash of an upload link.';
@@ -48,7 +44,7 @@ export function linkRoutes(links: LinkService) {
         summary: "An upload link's folder and expiry",
         responses: ok(LinkDetails),
       }),
-      async (c) => c.json(await links.details(tokenIn(c)), 200),
+      async (c) => c.json(await links.details(bearerToken(c)), 200),
     )
     .openapi(
       createRoute({
@@ -73,7 +69,7 @@ export function linkRoutes(links: LinkService) {
         if (c.req.header('content-type') !== BYTES) throw new ApiError('invalid', `Send the file as ${BYTES}.`);
         const content = new Uint8Array(await c.req.arrayBuffer());
         const upload = { ...c.req.valid('param'), ...c.req.valid('query'), content };
-        return c.json(await links.upload(tokenIn(c), upload), 200);
+        return c.json(await links.upload(bearerToken(c), upload), 200);
       },
     )
     .openapi(
@@ -86,6 +82,6 @@ export function linkRoutes(links: LinkService) {
         request: { params: z.object({ id: z.string() }) },
         responses: ok(Progress),
       }),
-      async (c) => c.json(await links.progress(tokenIn(c), c.req.valid('param').id), 200),
+      async (c) => c.json(await links.progress(bearerToken(c), c.req.valid('param').id), 200),
     );
 }

@@ -2,13 +2,10 @@ import { createRoute, OpenAPIHono, z } from '@hono/zod-openapi';
 import { makeProfile } from '../../../core/files/profile.ts';
 import { makeSave } from '../../../core/files/save.ts';
 import { positionOf } from '../../../core/rules/game.ts';
+import { caller, callerIfAny } from '../auth.ts';
 import type { MatchService } from '../match-service.ts';
-import { ById, Cursor, Match, MatchCopy, MatchId, Name, NewMatch, pageOf } from '../schemas.ts';
-import { matchView } from '../view.ts';
 import {
   body,
-  caller,
-  callerIfAny,
   created,
   file,
   fileAnswer,
@@ -18,7 +15,9 @@ import {
   ok,
   PROFILE_FILE,
   SAVE_FILE,
-} from './route.ts';
+} from '../openapi.ts';
+import { ById, Cursor, Match, MatchCopy, MatchId, Name, NewMatch, pageOf } from '../schemas.ts';
+import { matchView } from '../view.ts';
 
 export function matchRoutes(service: MatchService) {
   const own = { security: NEEDS_KEY, request: { params: ById } };

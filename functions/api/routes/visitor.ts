@@ -1,17 +1,16 @@
 import { createRoute, OpenAPIHono, z } from '@hono/zod-openapi';
-import type { MiddlewareHandler } from 'hono';
 import type { Profile } from '../../../core/profile.ts';
 import { type Visitor, visitorOf } from '../../store/ids.ts';
 import type { Visitors } from '../../store/visitors.ts';
+import { caller, callersKey } from '../auth.ts';
 import { keepKeyInCookie, readCookie, removeCookie } from '../cookie.ts';
-import { ApiError } from '../errors.ts';
 import type { ItemService } from '../item-service.ts';
 import type { MatchService } from '../match-service.ts';
+import { body, NEEDS_KEY, ok } from '../openapi.ts';
 import { Overview, type SaveContent } from '../schemas.ts';
 import { matchView, profileView, saveView } from '../view.ts';
-import { body, caller, callersKey, NEEDS_KEY, ok } from './route.ts';
 
-/** How long one request goes on deleting. It is well inside the function's timeout. */
+/** How long one request may spend on deleting. This is well inside the Lambda's timeout. */
 const MAX_ERASE_MS = 5000;
 
 export interface Services {
@@ -21,6 +20,8 @@ export interface Services {
   visitors: Visitors;
 }
 
+type Erasure = 'done' | 'out of time';
+
 const OverviewRequest = z.object({
   keyIsNew: z
     .boolean()
@@ -28,23 +29,16 @@ const OverviewRequest = z.object({
     .describe('You have just made your key up, and would rather have the one in the cookie.'),
 });
 
-/** A client that keeps changes for later sends this header, so that it does not store again what was deleted. */
-export function refuseDeletedKeys(visitors: Visitors): MiddlewareHandler {
-  return async (c, next) => {
-    const stores = c.req.method === 'POST' || c.req.method === 'PUT';
-    if (stores && c.req.header('if-not-deleted') && (await visitors.isDeleted(caller(c))))
-      throw new ApiError('deleted', 'Everything under this key has been deleted.');
-    await next();
-  };
-}
-
-/** Another device may be adding things meanwhile, so this goes on until it finds nothing. False if time ran out first. */
-async function erase({ matches, saves, profiles }: Services, visitor: Visitor, deadline: number): Promise<boolean> {
+/**
+ * Deletes the visitor's data. Another device may be adding more meanwhile, so this repeats until a pass finds nothing.
+ */
+async function erase({ matches, saves, profiles }: Services, visitor: Visitor, deadline: number): Promise<Erasure> {
   while (Date.now() < deadline) {
-    const hadItems = [await saves.deleteAll(visitor), await profiles.deleteAll(visitor)].includes(true);
-    if ((await matches.leaveAll(visitor, deadline)) && !hadItems) return true;
+    const deletedItems = (await saves.deleteAll(visitor)) + (await profiles.deleteAll(visitor));
+    const { leftCount, isComplete } = await matches.leaveAll(visitor, deadline);
+    if (isComplete && leftCount === 0 && deletedItems === 0) return 'done';
   }
-  return false;
+  return 'out of time';
 }
 
 export function visitorRoutes(services: Services) {
@@ -61,9 +55,11 @@ export function visitorRoutes(services: Services) {
       }),
       async (c) => {
         const [visitor, deadline] = [caller(c), Date.now() + MAX_ERASE_MS];
-        // A device gives up a key that is noted as deleted. So the note waits until the key is no longer needed.
-        if (await erase(services, visitor, deadline)) await visitors.noteAsDeleted(visitor);
-        const done = await erase(services, visitor, deadline);
+        // A device discards its key on learning that the key is deleted. So the tombstone is written only once the data
+        // is gone, when the key is no longer needed to finish the job. The second pass removes what arrived just before
+        // the tombstone.
+        if ((await erase(services, visitor, deadline)) === 'done') await visitors.markDeleted(visitor);
+        const done = (await erase(services, visitor, deadline)) === 'done';
         if (done) removeCookie(c);
         return c.json({ done }, 200);
       },
@@ -80,6 +76,7 @@ export function visitorRoutes(services: Services) {
       }),
       async (c) => {
         const given = callersKey(c);
+        // A browser that has lost its storage proposes a new key. If its cookie still has the old key, it gets that back.
         const inCookie = c.req.valid('json').keyIsNew && readCookie(c)?.key;
         const key = inCookie && !(await visitors.isDeleted(visitorOf(inCookie))) ? inCookie : given;
         const visitor = visitorOf(key);

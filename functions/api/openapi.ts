@@ -1,11 +1,12 @@
-/** What the routes share. A route is declared once, for validation, for the types at both ends and for OpenAPI. */
+/**
+ * The building blocks of a route's declaration. One declaration validates the request, gives the server and the site
+ * their types, and becomes part of the OpenAPI document.
+ */
 import { z } from '@hono/zod-openapi';
 import { create as contentDisposition } from 'content-disposition';
 import type { Context } from 'hono';
-import { fileNameFor } from '../../../core/names.ts';
-import { KEY_PATTERN, type Visitor, visitorOf } from '../../store/ids.ts';
-import { ApiError } from '../errors.ts';
-import { ErrorBody } from '../schemas.ts';
+import { fileNameFor } from '../../core/names.ts';
+import { ErrorBody } from './schemas.ts';
 
 type Json<Schema> = { 'application/json': { schema: Schema } };
 type Answer<Schema> = { description: string; content: Json<Schema> };
@@ -43,35 +44,10 @@ export function file({ type }: FileKind): { 200: { description: string } } & typ
   return { 200: download, ...REFUSED };
 }
 
-/** A download. Whatever is in `name` stays inside the header's value. */
+/** Answers with a file to download. `name` is escaped, so it cannot break out of the header. */
 export function fileAnswer(context: Context, { type, extension }: FileKind, name: string, text: string) {
   return context.body(text, 200, {
     'content-type': `${type}; charset=utf-8`,
     'content-disposition': contentDisposition(fileNameFor(name, extension)),
   });
-}
-
-function keyIfAny({ req }: Context): string | null {
-  const given = /^Bearer +(.*)$/i.exec(req.header('authorization') ?? '')?.[1] ?? '';
-  return KEY_PATTERN.test(given) ? given : null;
-}
-
-/** Refuses a caller without a key. */
-export function callersKey(context: Context): string {
-  const key = keyIfAny(context);
-  if (key) return key;
-  throw new ApiError(
-    'unauthorized',
-    'Send "Authorization: Bearer KEY", where KEY is a random secret of 22 to 256 characters.',
-  );
-}
-
-/** Refuses a caller without a key. */
-export function caller(context: Context): Visitor {
-  return visitorOf(callersKey(context));
-}
-
-export function callerIfAny(context: Context): Visitor | null {
-  const key = keyIfAny(context);
-  return key && visitorOf(key);
 }
