@@ -9,20 +9,22 @@ import { Dialogue, isQuit, Quit } from './play/dialogue.ts';
 import { playGame } from './play/game.ts';
 import { pathFor } from './play/paths.ts';
 import { loadProfile } from './play/profile-file.ts';
+import { ProfileMenu } from './play/profile-menu.ts';
 import { askForComputerGame, askForFileToLoad, askForSide } from './play/questions.ts';
 import { describeLoss, reviewGame } from './play/review.ts';
 import { readSave } from './play/save-file.ts';
-import { Score } from './play/score.ts';
+import { Scoreboard } from './play/scoreboard.ts';
 
 interface Options {
   game: Kind;
   first: 'X' | 'O' | 'random';
   computer?: Level;
   side?: Side;
+  /** The name or path of the profile's file, from `--profile`. */
   profile?: string;
 }
 
-type Entry = [key: string, label: string, choose: () => Promise<void>];
+type MenuEntry = [key: string, label: string, choose: () => Promise<void>];
 
 class Menu {
   #lastMatch: MatchState | null = null;
@@ -32,7 +34,8 @@ class Menu {
   constructor(
     private readonly dialogue: Dialogue,
     private readonly options: Options,
-    private readonly score: Score,
+    private readonly score: Scoreboard,
+    private readonly profileMenu: ProfileMenu,
   ) {
     this.#areSidesSwapped = options.side === 'O' || options.side === 'even';
   }
@@ -41,10 +44,10 @@ class Menu {
   async run(): Promise<never> {
     const { dialogue } = this;
     dialogue.print('Welcome to TicTacToe!');
-    if (this.score.isProfileLoaded) this.score.show();
+    if (this.score.file) this.score.show();
     for (;;) {
       const [games, others] = [this.#numberedEntries(), this.#letteredEntries()];
-      const list = (entries: Entry[]): string[] => entries.map(([key, label]) => `  ${key}  ${label}`);
+      const list = (entries: MenuEntry[]): string[] => entries.map(([key, label]) => `  ${key}  ${label}`);
       dialogue.print('', ...list(games), '', ...list(others), '');
 
       const typed = (await dialogue.ask('Choose: ')).toLowerCase();
@@ -55,10 +58,10 @@ class Menu {
     }
   }
 
-  #numberedEntries(): Entry[] {
+  #numberedEntries(): MenuEntry[] {
     const { game } = this.options;
     const last = this.#lastMatch;
-    const entries: Entry[] = [
+    const entries: MenuEntry[] = [
       ['1', `Start a new game of ${RULES[game].title}`, () => this.#start(game)],
       ['2', 'Load a game from a file', () => this.#load()],
       ['3', 'Exit', () => Promise.reject(new Quit())],
@@ -73,15 +76,15 @@ class Menu {
    * When a game ends before a piped script expects it to, the script's remaining moves reach the menu. So these entries
    * have letters that mean nothing in a game: as 7, 8 and 9 they could load or overwrite a profile by accident.
    */
-  #letteredEntries(): Entry[] {
-    const { score } = this;
+  #letteredEntries(): MenuEntry[] {
+    const { score, profileMenu } = this;
     const sides = `${score.totals[0].name} plays ${this.#areSidesSwapped ? 'O and Even' : 'X and Odd'}`;
-    const entries: Entry[] = [
+    const entries: MenuEntry[] = [
       ['c', `Choose sides (${sides})`, () => this.#chooseSides()],
-      ['l', 'Load a profile', () => score.load()],
-      ['w', 'Save the profile', () => score.save()],
+      ['l', 'Load a profile', () => profileMenu.load()],
+      ['w', 'Save the profile', () => profileMenu.save()],
     ];
-    if (score.isProfileLoaded) entries.push(['z', 'Unload the profile, and start at zero', () => score.unload()]);
+    if (score.file) entries.push(['z', 'Unload the profile, and start at zero', () => profileMenu.unload()]);
     return entries;
   }
 
@@ -124,7 +127,7 @@ class Menu {
   async #play(opening: Opening & Setup, file: string | null = null): Promise<void> {
     const { dialogue, score } = this;
     const start = { ...withSetup(newMatch(opening), opening), profile: score.totals };
-    // A game that is loaded finished was counted when it was played.
+    // A game that is already over when it is loaded was counted when it was played.
     const counts = !matchResult(start);
     if (counts) score.startGame(start.game.start.kind, start.computer);
     const match = await playGame(dialogue, start, file, (winner) =>
@@ -140,18 +143,19 @@ class Menu {
 }
 
 export async function run(options: Options): Promise<void> {
-  const profile = options.profile === undefined ? null : await loadProfile(options.profile);
+  const profileFile = options.profile === undefined ? null : await loadProfile(options.profile);
   const dialogue = new Dialogue();
-  const score = new Score(dialogue, profile);
+  const score = new Scoreboard(dialogue, profileFile);
+  const profileMenu = new ProfileMenu(dialogue, score);
   const unlessQuit = (error: unknown): void => {
     if (!(error instanceof Quit)) throw error;
   };
   try {
-    await new Menu(dialogue, options, score).run().catch(unlessQuit);
-    await score.offerToSave().catch(unlessQuit);
+    await new Menu(dialogue, options, score, profileMenu).run().catch(unlessQuit);
+    await profileMenu.offerToSave().catch(unlessQuit);
   } finally {
     dialogue.close();
-    score.close();
+    profileMenu.reportLostGames();
   }
   dialogue.print('Goodbye!');
 }

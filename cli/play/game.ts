@@ -20,7 +20,7 @@ const HOW_TO_MOVE: Record<Kind, string> = {
 
 const MOVE_PROMPTS: Record<Kind, string> = { classic: 'Cell', numerical: 'Cell and digit' };
 
-/** Refuses what is not a move at all. Whether it is a legal one is for the rules to say. */
+/** Refuses text that is not a move at all. The rules decide later whether the move is legal. */
 function parseMove(kind: Kind, typed: string): Move {
   const [, cell, digit] = (kind === 'classic' ? /^(\d+)$/ : /^(\d+?)[\s,;=:]*(\d)$/).exec(typed) ?? [];
   if (cell) return digit ? { cell: Number(cell), digit: Number(digit) } : { cell: Number(cell) };
@@ -42,8 +42,8 @@ function helpFor(kind: Kind, rules: string): string[] {
 }
 
 /**
- * Plays until the game ends or the player leaves, and gives the match as it then stands. `onEnd` comes before the result
- * is shown, so closing the terminal cannot lose a game that was announced.
+ * Plays until the game ends or the player leaves, and returns the match as it then stands. `onEnd` is called before the
+ * result is shown, so closing the terminal cannot lose a game that was announced.
  */
 export async function playGame(
   dialogue: Dialogue,
@@ -63,22 +63,22 @@ export async function playGame(
     dialogue.print('', drawGame(match));
   }
 
-  function showRefusal(error: unknown): true {
+  function showRefusal(error: unknown): 'stay' {
     if (!(error instanceof Refusal)) throw error;
     dialogue.print(error.message);
-    return true;
+    return 'stay';
   }
 
-  /** Gives false when the player goes back to the menu. */
-  async function takeTurn(): Promise<boolean> {
+  /** Reads one command or move, and carries it out. A player whose save fails stays in the game. */
+  async function takeTurn(): Promise<'stay' | 'leave'> {
     const position = positionOf(match.game);
     const typed = await dialogue.ask(`${MOVE_PROMPTS[kind]} (s save, u undo, h hint, ? help, 0 menu): `);
     switch (isQuit(typed) ? 'q' : typed.toLowerCase()) {
       case 'q':
-        if (await saver.beforeLeaving(match)) throw new Quit();
+        if ((await saver.offerToSave(match)) !== 'failed') throw new Quit();
         break;
       case '0':
-        return !(await saver.beforeLeaving(match));
+        return (await saver.offerToSave(match)) === 'failed' ? 'stay' : 'leave';
       case 's':
         await saver.saveAs(match);
         break;
@@ -97,7 +97,7 @@ export async function playGame(
       default:
         await apply({ type: 'move', ...parseMove(kind, typed) });
     }
-    return true;
+    return 'stay';
   }
 
   try {
@@ -108,7 +108,7 @@ export async function playGame(
         const move = chooseMove(positionOf(match.game), match.computer);
         dialogue.print(`The computer plays ${describeMove(move)}.`);
         await apply({ type: 'move', ...move });
-      } else if (!(await takeTurn().catch(showRefusal))) break;
+      } else if ((await takeTurn().catch(showRefusal)) === 'leave') break;
     }
   } finally {
     saver.close();
@@ -116,7 +116,7 @@ export async function playGame(
   return match;
 }
 
-/** Such as `X`, `X (you)`, `O (Ann)` or `O (Computer, hard)`. */
+/** Names a side and its player, such as `X`, `X (you)`, `O (Ann)` or `O (Computer, hard)`. */
 function playerOf(match: MatchState, side: Side): string {
   const seat = seatOf(match, side);
   const name = namesOf(match)[seat];

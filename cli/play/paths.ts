@@ -1,4 +1,4 @@
-/** Where a typed file name leads, and writing a file there. */
+/** Resolves and completes the file names that a player types, and writes to those paths. */
 import { existsSync, readdirSync } from 'node:fs';
 import { mkdir } from 'node:fs/promises';
 import { homedir } from 'node:os';
@@ -16,7 +16,7 @@ export function pathFor(typed: string): string {
   return SLASH.test(typed) ? typed : join(SAVES_FOLDER, typed);
 }
 
-/** As `pathFor`, but a bare name is in the current folder if only that has such a file. */
+/** Like `pathFor`, except that a bare name that is not in `assets/` may name a file in the current folder. */
 export function existingPathFor(typed: string): string {
   return existsSync(typed) && !existsSync(pathFor(typed)) ? typed : pathFor(typed);
 }

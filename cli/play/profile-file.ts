@@ -1,4 +1,4 @@
-/** A profile on disk. */
+/** Reads a profile's file, and adds games to it. */
 import { isUtf8 } from 'node:buffer';
 import { existsSync } from 'node:fs';
 import { makeProfile, parseProfile, profileNotice } from '../../core/files/profile.ts';
@@ -27,7 +27,7 @@ export function withGames(profile: Profile, games: readonly FinishedGame[]): Pro
   return games.reduce((sum, { winner, computer }) => addGames(sum, oneGame(winner), computer), profile);
 }
 
-/** A missing file is a profile at zero. */
+/** A missing file counts as a profile with no games. */
 export async function loadProfile(name: string): Promise<ProfileFile> {
   const path = existingPathFor(name);
   return { path, stored: existsSync(path) ? await loadSmallFile(path, parseProfile) : emptyProfile() };
@@ -41,7 +41,7 @@ export async function addGamesTo({ path }: ProfileFile, games: readonly Finished
   return { path, stored: parseProfile(decodeFile(content)) };
 }
 
-/** Writes a new file in the Java program's shape, with the games added to the `source` profile's. */
+/** Writes the totals of `source`, plus `games`, to `path` in the Java program's format. */
 export async function saveProfileAs(
   path: string,
   source: ProfileFile | null,
@@ -53,11 +53,11 @@ export async function saveProfileAs(
     const newest = source && (await readIfThere(source.path));
     if (newest) [stored, bytes] = [parseProfile(decodeFile(newest)), newest];
   } catch {
-    // The source is damaged, so the totals on the screen are what is left.
+    // The source file has been damaged, so use the totals that were last read from it.
   }
   stored = withGames(stored, games);
 
-  // A name that is not Unicode survives only in the bytes that it came in.
+  // A name in an unknown encoding was decoded with replacement characters. To keep it, copy the source's own bytes.
   const isGarbled = profileNotice(stored) !== null;
   await updateFile(path, (old) => {
     if (isGarbled && bytes) return withGamesInPlace(bytes, games);
@@ -67,12 +67,20 @@ export async function saveProfileAs(
   return { path, stored };
 }
 
-/** Only the digits change. An encoding that is not Unicode is unknown, but Latin-1 gives back any bytes as they were. */
+/**
+ * Changes only the counts, and keeps every other byte. A file that is not Unicode is handled as Latin-1, which maps
+ * each byte to a character and back, whatever the real encoding is. Node decodes only little-endian UTF-16, so the
+ * bytes of a big-endian file are swapped before and after.
+ */
 function withGamesInPlace(bytes: Buffer, games: readonly FinishedGame[]): Buffer {
-  const mark = bytes.toString('hex', 0, 2);
-  const encoding = mark === 'fffe' || mark === 'feff' ? 'utf16le' : isUtf8(bytes) ? 'utf8' : 'latin1';
-  const inOtherOrder = (given: Buffer): Buffer =>
-    mark === 'feff' ? Buffer.from(given.subarray(0, given.length - (given.length % 2))).swap16() : given;
-  const edited = editProfile(decodeFile(bytes), (old) => withGames(old, games), inOtherOrder(bytes).toString(encoding));
-  return inOtherOrder(Buffer.from(edited, encoding));
+  const byteOrderMark = bytes.toString('hex', 0, 2);
+  const encoding = byteOrderMark === 'fffe' || byteOrderMark === 'feff' ? 'utf16le' : isUtf8(bytes) ? 'utf8' : 'latin1';
+  const swapIfBigEndian = (given: Buffer): Buffer =>
+    byteOrderMark === 'feff' ? Buffer.from(given.subarray(0, given.length - (given.length % 2))).swap16() : given;
+  const edited = editProfile(
+    decodeFile(bytes),
+    (old) => withGames(old, games),
+    swapIfBigEndian(bytes).toString(encoding),
+  );
+  return swapIfBigEndian(Buffer.from(edited, encoding));
 }

@@ -1,4 +1,4 @@
-/** The questions behind the menu's entries. An empty answer goes back, and gives null. */
+/** The questions behind the menu's entries. An empty answer means “go back”, and is returned as null. */
 import { statSync } from 'node:fs';
 import { resolve } from 'node:path';
 import type { Setup } from '../../core/match/actions.ts';
@@ -75,7 +75,9 @@ function isFile(path: string): boolean {
   }
 }
 
-/** `ownPath` is the file that was loaded or last saved to. Enter chooses it, and any other is replaced only on a yes. */
+/**
+ * `ownPath` is the file that was loaded or last saved to, which Enter chooses. Replacing any other file needs a yes.
+ */
 export async function askWhereToSave(dialogue: Dialogue, ownPath: string | null): Promise<string | null> {
   for (;;) {
     const name = await dialogue.askFileName(

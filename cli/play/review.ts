@@ -13,7 +13,7 @@ export function describeLoss(game: Game): string | null {
   return move ? `Move ${index + 1} lost the game: ${describeMistake(move)}` : null;
 }
 
-/** Steps through a game. Gives the number of moves after which to play on, or null. */
+/** Steps through a game. If the player chooses to play on, returns how many moves to keep, and otherwise null. */
 export async function reviewGame(dialogue: Dialogue, game: Game): Promise<number | null> {
   const moves = review(game);
   const lines = moves.map((move, index) => {

@@ -34,7 +34,7 @@ export async function knownFile(path: string): Promise<KnownFile> {
   return { path, content: await readIfThere(path).catch(() => null) };
 }
 
-/** Refuses to replace what another program has put in the file since it was known. */
+/** Refuses to write if another program has changed the file since this console last read or wrote it. */
 export async function writeSave({ path, content: known }: KnownFile, match: MatchState): Promise<KnownFile> {
   const content = await updateFile(path, (old) => {
     if (old && !isDeepStrictEqual(old, known))
@@ -56,7 +56,9 @@ export async function readSave(path: string): Promise<Opening & Setup> {
   return { ...opening, ...(await readCompanion(path, opening.game)) };
 }
 
-/** Null if there is none, or if the save has been changed by another program since. */
+/**
+ * Returns null if there is no companion, or if it no longer matches the save because another program has changed that.
+ */
 async function readCompanion(path: string, saved: Game): Promise<(Opening & Setup) | null> {
   try {
     const { computer, side, game: history } = JSON.parse(await readFile(companionOf(path), 'utf8'));

@@ -9,15 +9,18 @@ import type { Dialogue } from './dialogue.ts';
 import { askWhereToSave } from './questions.ts';
 import { type KnownFile, knownFile, writeSave } from './save-file.ts';
 
+type SaveOutcome = 'saved' | 'skipped' | 'failed';
+
 const textOf = ({ game }: MatchState): string => makeSave(positionOf(game));
 
-/** Saving one game: by hand, after every move, and on leaving. */
+/** Saves one game: when the player asks, after every move if autosave is on, and on leaving. */
 export class Saver {
   #autosave: KnownFile | null = null;
+  /** The game's text as it was last saved or loaded. */
   #saved: string;
   #hasFailed = false;
 
-  /** `own` is the game's own file, which is replaced without asking: the one loaded, or last saved to. */
+  /** `own` is the file that the game was loaded from or last saved to. It is replaced without asking. */
   private constructor(
     private readonly dialogue: Dialogue,
     match: MatchState,
@@ -41,48 +44,52 @@ export class Saver {
     if (this.#autosave) await this.#write(this.#autosave, match);
   }
 
-  /** False if a save was tried and failed. */
-  async saveAs(match: MatchState): Promise<boolean> {
+  async saveAs(match: MatchState): Promise<SaveOutcome> {
     const file = await this.#askForFile();
-    const isSaved = file !== null && (await this.#write(file, match));
-    if (isSaved) this.dialogue.print(`Saved to ${printable(file.path)}.`);
-    else if (!file) this.dialogue.print('Not saved.');
-    return isSaved || !file;
+    if (!file) {
+      this.dialogue.print('Not saved.');
+      return 'skipped';
+    }
+    const outcome = await this.#write(file, match);
+    if (outcome === 'saved') this.dialogue.print(`Saved to ${printable(file.path)}.`);
+    return outcome;
   }
 
-  /** False if the player wanted a save and it failed, so the game should go on. */
-  async beforeLeaving(match: MatchState): Promise<boolean> {
-    if (textOf(match) === this.#saved || !(await this.dialogue.confirm('Save the game before you leave?'))) return true;
-    return this.saveAs(match);
+  /** Offers to save the game if it has unsaved moves. */
+  async offerToSave(match: MatchState): Promise<SaveOutcome> {
+    const hasUnsavedMoves = textOf(match) !== this.#saved;
+    const wantsSave = hasUnsavedMoves && (await this.dialogue.confirm('Save the game before you leave?'));
+    return wantsSave ? this.saveAs(match) : 'skipped';
   }
 
-  /** Fails the command if the last save of this game did. */
+  /** Makes the command fail if the last attempt to save this game failed. */
   close(): void {
     if (this.#hasFailed) process.exitCode = EXIT.failed;
   }
 
-  /** Once another program has changed the game's own file, it too is replaced only on a yes. */
+  /** If another program has changed the game's own file, the player must confirm before that file is replaced. */
   async #askForFile(): Promise<KnownFile | null> {
     const { own } = this;
     const isStillOwn = own && isDeepStrictEqual(await knownFile(own.path), own);
     const path = await askWhereToSave(this.dialogue, isStillOwn ? own.path : null);
-    return path === null ? null : isStillOwn && path === own.path ? own : knownFile(path);
+    if (path === null) return null;
+    return isStillOwn && path === own.path ? own : knownFile(path);
   }
 
-  async #write(file: KnownFile, match: MatchState): Promise<boolean> {
+  async #write(file: KnownFile, match: MatchState): Promise<SaveOutcome> {
     try {
       this.own = await writeSave(file, match);
     } catch (error) {
       if (!(error instanceof Failure)) throw error;
       this.dialogue.print(`${error.message} The game is not saved; type s to save it somewhere else.`);
       this.#hasFailed = true;
-      return false;
+      return 'failed';
     }
-    // Autosave follows the game to another file only if it could no longer write its own.
+    // Saving by hand to another file does not move autosave there, unless the previous save had failed.
     if (this.#autosave && (this.#hasFailed || resolve(this.#autosave.path) === resolve(file.path)))
       this.#autosave = this.own;
     this.#hasFailed = false;
     this.#saved = textOf(match);
-    return true;
+    return 'saved';
   }
 }

@@ -17,7 +17,10 @@ import { makeSavesFolderFor, writeDurably } from './paths.ts';
 const STALE_LOCK_MS = 2000;
 const MAX_WAIT_MS = 15_000;
 
-/** Null if there is no such file. Of one that is too large to be a save or a profile, only enough to tell that. */
+/**
+ * Returns null if there is no such file. Reading stops one byte past the size limit, which is enough to refuse the
+ * file.
+ */
 export async function readIfThere(path: string): Promise<Buffer | null> {
   const found = await stat(path).catch(() => null);
   return found?.isFile() ? buffer(createReadStream(path, { end: MAX_FILE_BYTES })) : null;
@@ -42,7 +45,8 @@ export async function updateFile(path: string, change: (old: Buffer | null) => B
         const content = change(old);
         if (await replaceIfUnchanged(file, old, content)) return content;
       } finally {
-        // The file may be written by now, and to report a failure would have its games added again.
+        // A failure to unlock is ignored. The file may have been written, and a caller who saw an error would add its
+        // games again.
         await release().catch(() => {});
       }
     }
@@ -51,8 +55,9 @@ export async function updateFile(path: string, change: (old: Buffer | null) => B
 }
 
 /**
- * The lock is a hidden folder beside the file. The library's own retries would also wait on errors that never pass, such
- * as a read-only folder, and by default it would end a console that has lost its lock.
+ * Returns the function that unlocks the file, or null if another console has the lock. The lock is a hidden folder
+ * beside the file. The library's retries are not used, because they also wait on permanent errors, such as a read-only
+ * folder. `onCompromised` is overridden, because by default it ends a console that has lost its lock.
  */
 function tryLock(file: string): Promise<(() => Promise<void>) | null> {
   const lockfilePath = join(dirname(file), `.${basename(file)}.lock`);
@@ -62,8 +67,10 @@ function tryLock(file: string): Promise<(() => Promise<void>) | null> {
 }
 
 /**
- * A console that is suspended loses its lock without knowing, at any point. So each writer makes its draft, removes
- * every other draft, and only then checks the file. One that wakes up later finds either its draft gone or the file changed.
+ * Replaces the file if it still holds `old`, and returns whether it did. The lock alone is not enough, because a
+ * console can be suspended at any point, and lose its lock without knowing. So each writer writes a draft, deletes all
+ * other drafts, checks the file, and then renames its draft over the file. A suspended writer that wakes up later finds
+ * either that the file has changed or that its draft is gone, and starts again.
  */
 async function replaceIfUnchanged(file: string, old: Buffer | null, content: Buffer): Promise<boolean> {
   const [folder, prefix] = [dirname(file), `.${basename(file)}.draft-`];
