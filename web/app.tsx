@@ -9,7 +9,7 @@ import { lazy } from './ui/lazy.tsx';
 import { ProblemPage } from './ui/page.tsx';
 import { Toasts } from './ui/toasts.tsx';
 
-const MatchPage = lazy(async () => (await import('./match/match-page.tsx')).MatchPage, { isNext: true });
+const MatchPage = lazy(async () => (await import('./match/match-page.tsx')).MatchPage, { prefetch: true });
 const JudgePage = lazy(async () => (await import('./judge/judge-page.tsx')).JudgePage);
 const ExercisePage = lazy(async () => (await import('./exercise/exercise-page.tsx')).ExercisePage);
 const ReviewPage = lazy(async () => (await import('./review/review-page.tsx')).ReviewPage);
@@ -21,7 +21,7 @@ const UploadPage = lazy(async () => (await import('./upload/upload-page.tsx')).U
 const SavesDialog = lazy(async () => (await import('./saves/dialog.tsx')).SavesDialog);
 
 const LINKS = { '': 'Play', matches: 'Matches', exercise: 'Exercise', judge: 'Judge', data: 'Your data' };
-/** These show what may be out of date. A match has the note too, but below its board. */
+/** These pages start with the note about the connection. A match's page has the note too, but below its board. */
 const PAGES_WITH_LISTS = ['', 'matches'];
 
 function pageFor({ page, id, query }: Route): JSX.Element {
@@ -58,7 +58,7 @@ export function App(): JSX.Element {
   const place = `${current.page}/${current.id}`;
   const shown = useRef(place);
 
-  // Do what loading a page would: start at its top, for the eye and for the keyboard.
+  // On a change of page, do as a page load would: scroll to the top, and put the keyboard's focus there.
   useLayoutEffect(() => {
     dialogRequest.value = null;
     scrollTo(0, 0);

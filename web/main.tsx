@@ -7,7 +7,7 @@ const root = document.getElementById('app');
 if (root) {
   startSession();
   render(<App />, root);
-  // These matter only once a board is shown, so they are fetched along with the match page.
+  // These matter only once a board is shown, so they are left out of the first load.
   import('./lib/gestures.ts')
     .then(({ keepFocusIn, ignoreSecondTaps }) => {
       keepFocusIn(root);

@@ -1,4 +1,4 @@
-/** Keeps every file of the site on the device. It answers for those alone, so never for the API or the WebSocket. */
+/** Caches every file of the site on the device. Requests to the API and the WebSocket always go to the network. */
 import { type PrecacheEntry, precacheAndRoute } from 'workbox-precaching';
 
 /** The build fills this in. */

@@ -14,7 +14,7 @@ export async function keepSiteOnDevice(): Promise<void> {
     hasAsked = true;
     registration.waiting.postMessage('take over');
   }
-  // The old release's files go with it, so this page could no longer fetch its lazy parts.
+  // The new release deletes the old one's files, so this page must reload: it could no longer fetch its lazy parts.
   serviceWorker.addEventListener('controllerchange', () => hasAsked && location.reload());
   askNewRelease();
   route.subscribe(({ page }) => page === '' && askNewRelease());

@@ -10,7 +10,9 @@ const root = fileURLToPath(new URL('.', import.meta.url));
 
 const SERVICE_WORKER = 'service-worker';
 
-/** Builds the service worker with a list of every other file in `folder`. A new release thus always changes its bytes. */
+/**
+ * Builds the service worker with a list of every other file in `folder`. A new release thus always changes its bytes.
+ */
 export async function buildServiceWorker(folder: string): Promise<void> {
   const files = readdirSync(folder, { recursive: true, withFileTypes: true }).filter(
     (entry) => entry.isFile() && entry.name !== `${SERVICE_WORKER}.js`,

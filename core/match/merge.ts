@@ -1,7 +1,7 @@
 /**
  * Merges two copies of a match that is played at one screen. Each device plays in its own copy, even offline, and sends
- * the whole copy to the server. The match is a state-based CRDT: a merge never fails, and merging the same copy a second
- * time changes nothing, so a device can resend its copy after a lost answer.
+ * the whole copy to the server. The match is a state-based CRDT: a merge never fails, and merging the same copy a
+ * second time changes nothing, so a device can resend its copy after a lost answer.
  *
  * - Finished games are kept in grow-only counters, the tallies of `tally.ts`. If a phone and a laptop each finish a
  *   game while offline, the merged match has both games.
@@ -28,7 +28,9 @@ export function withChangeTime(match: MatchState, action: Action, now = 0): Matc
   return { ...match, changedAt: { ...match.changedAt, [register]: stamp } };
 }
 
-/** Applies an action to a device's own copy of a match. If the action ends a game, the device's tally counts the game. */
+/**
+ * Applies an action to a device's own copy of a match. If the action ends a game, the device's tally counts the game.
+ */
 export function actOnCopy(match: MatchState, action: Action, device: string, now: number): MatchState {
   const next = withChangeTime(act(match, action), action, now);
   const winner = action.type === 'move' ? winningSeat(next) : null;

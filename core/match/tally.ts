@@ -1,9 +1,9 @@
 /**
  * Makes each finished game count once, however often a device sends it.
  *
- * A device never tells the server "add one game". It keeps a running total of the games that it has finished in a match,
- * called a tally, and sends that total. A tally is a grow-only counter with a single writer, so of two readings of it the
- * larger is the newer. The receiver remembers the last reading that it counted, and adds only the difference.
+ * A device never tells the server "add one game". It keeps a running total of the games that it has finished in a
+ * match, called a tally, and sends that total. A tally is a grow-only counter with a single writer, so of two readings
+ * of it the larger is the newer. The receiver remembers the last reading that it counted, and adds only the difference.
  *
  * For example, a phone's tally goes from 2 games to 3. The server has counted 2, so it adds one game to the match's
  * score and to the saved profile. The answer is lost, and the phone sends 3 again. The server has now counted 3, and
@@ -13,7 +13,7 @@ import { MAX_COUNTED_TALLIES } from '../limits.ts';
 import { addGames, gamesIn, NO_GAMES, type Profile, type Results } from '../profile.ts';
 import type { Level } from '../solver/types.ts';
 
-/** Within a match, a device starts another tally whenever the saved profile or the computer's level changes. */
+/** Within a match, a device has a separate tally for each saved profile and each opponent that it plays with. */
 interface TallyKey {
   device: string;
   /** The saved profile that the match had on this device when the games ended; null if it had none. */
@@ -71,7 +71,8 @@ export interface UncountedGames {
  * updates the profiles before it stores a match, so the profiles already have what they were owed by the older version.
  *
  * A tally with no profile is owed to the match's current profile. For example, a laptop saves the match's score as a
- * profile while a phone is offline. The phone finishes a game without knowing of the profile, and the game still goes there.
+ * profile while a phone is offline. The phone finishes a game without knowing of the profile, and the game still goes
+ * there.
  */
 export function uncountedGames(match: TalliedMatch, older: TalliedMatch | undefined): UncountedGames[] {
   return match.tallies.flatMap((tally) => {
@@ -97,7 +98,8 @@ interface WatermarkedProfile {
 
 /**
  * Adds games to a saved profile, unless the profile's watermark shows that it has them. That happens when the server
- * updates the profile and then fails to store the match: the device resends its copy, and the games seem to be owed again.
+ * updates the profile and then fails to store the match: the device resends its copy, and the games seem to be owed
+ * again.
  */
 export function withGamesCounted<T extends WatermarkedProfile>(saved: T, matchId: string, games: UncountedGames): T {
   const { device, profileUid, computer, results } = games.tally;

@@ -30,8 +30,9 @@ export function callerIfAny(context: Context): Visitor | null {
 }
 
 /**
- * Refuses to store anything for a visitor who has deleted all their data, if the request has the header `if-not-deleted`.
- * The site sends that header, so that a device which was offline during the deletion does not bring the data back.
+ * Refuses to store anything for a visitor who has deleted all their data, if the request has the header
+ * `if-not-deleted`. The site sends that header, so that a device which was offline during the deletion does not bring
+ * the data back.
  */
 export function refuseDeletedKeys(visitors: Visitors): MiddlewareHandler {
   return async (c, next) => {

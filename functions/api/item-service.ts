@@ -96,18 +96,21 @@ export class ItemService<Content> {
 
   /**
    * For a device that made the change offline, and cannot be asked what to do about a conflict. If another device has
-   * changed the item, that version is kept as a copy. If the name is taken, `withUniqueNames` tells the two items apart.
+   * changed the item, that version is kept as a copy. If the name is taken, `withUniqueNames` tells the two items
+   * apart.
    */
   async #putKeepingBoth(visitor: Visitor, put: PreparedPut<Content>): Promise<PutResult<Content>> {
     const items = await this.all(visitor);
     const old = find(items, `~${put.uid}`);
-    // If a request to create an item finds its uid in use, the request is a retry, even if the item has been replaced since.
+    // If a request to create an item finds its uid in use, the request is a retry, even if the item has been replaced
+    // since.
     const isRetry = old && (old.storedBy === put.revision || !put.replaces);
     if (isRetry) return { item: old };
     const needsCopy = old && conflicts(put, old);
     if (!old || needsCopy) this.#refuseIfFull(items);
 
-    // The copy's uid is derived from the revision that it keeps, so a retry finds the copy there and makes no second one.
+    // The copy's uid is derived from the revision that it keeps, so a retry finds the copy there and makes no second
+    // one.
     const copyUid = idFor(visitor, `${put.uid} ${old?.revision}`);
     if (needsCopy) await this.store.write(visitor, { ...old, uid: copyUid, namedAt: now() }).catch(ignoreConflict);
     const item = itemFrom(put, old);
@@ -162,9 +165,9 @@ export class ItemService<Content> {
   }
 
   /**
-   * Two requests at the same moment can both find a name free, or both find room for one more item. So each request reads
-   * the list again after its write. If the list now has a duplicate or is over the limit, the request undoes its write and
-   * throws a `WriteConflict`. At least one of the two requests sees the other's write.
+   * Two requests at the same moment can both find a name free, or both find room for one more item. So each request
+   * reads the list again after its write. If the list now has a duplicate or is over the limit, the request undoes its
+   * write and throws a `WriteConflict`. At least one of the two requests sees the other's write.
    */
   async #writeIfNameIsFree(
     visitor: Visitor,

@@ -88,7 +88,8 @@ export class NamedItems<Content> {
     }
     return rows.flatMap((row) => {
       const { name, uid } = identify(row);
-      // Format 2 wrote an item first and its name afterwards. An item with no name is from a request that failed in between.
+      // Format 2 wrote an item first and its name afterwards. An item with no name is from a request that failed in
+      // between.
       return name && uid ? [{ namedAt: row.updatedAt, storedBy: row.revision, ...row, name, uid }] : [];
     });
   }

@@ -2,7 +2,7 @@ import type { JSX } from 'preact';
 import type { Line } from '../../core/rules/grid.ts';
 import type { Side } from '../../core/rules/types.ts';
 
-/** Each piece as pen strokes in a square of 100, so that it can draw itself. */
+/** Each piece as SVG paths in a 100 by 100 square, so that CSS can animate it being drawn. */
 const STROKES: Record<string, string[]> = {
   X: ['M27 27 73 73', 'M73 27 27 73'],
   O: ['M50 24a26 26 0 0 0 0 52 26 26 0 0 0 0-52'],

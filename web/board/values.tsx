@@ -1,4 +1,4 @@
-/** Move values on the board. Words and shapes carry them; colour only repeats it. */
+/** Draws the move values on the board. Words and shapes carry the meaning, so it does not depend on colour. */
 import type { JSX } from 'preact';
 import type { Kind } from '../../core/rules/types.ts';
 import { describeOutcome } from '../../core/solver/describe.ts';

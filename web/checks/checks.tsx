@@ -19,13 +19,15 @@ import './checks.css';
 import { inWorker } from './client.ts';
 import type { Chosen } from './results-files.ts';
 
-/** It is longer than the judge's own pause, so that half-typed boards are refused by the judge first. */
+/**
+ * This pause is longer than the judge's, so that half-typed boards are refused by the judge before they are checked.
+ */
 const TYPING_PAUSE_MS = 400;
 const MAX_STRAYS_LISTED = 10;
 
 const isTyping = (): boolean => document.activeElement instanceof HTMLTextAreaElement;
 
-/** Null while the worker is at it. */
+/** Returns null while the worker is busy. */
 function useChecks(boards: string | Blob, files: ResultsFile[]): Checked | Error | null {
   const [checked, setChecked] = useState<Checked | Error | null>(null);
   useEffect(() => {

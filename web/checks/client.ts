@@ -2,7 +2,9 @@
 import { type Remote, wrap } from 'comlink';
 import type { FileTasks } from './worker.ts';
 
-/** Runs `work` on a worker of its own. Rejects with a message fit to show. After `signal` stops it, it never settles. */
+/**
+ * Runs `work` in a new worker. It rejects with a message fit to show. If `signal` aborts, the promise never settles.
+ */
 export function inWorker<T>(work: (tasks: Remote<FileTasks>) => Promise<T>, signal?: AbortSignal): Promise<T> {
   const worker = new Worker(new URL('./worker.ts', import.meta.url), { type: 'module' });
   signal?.addEventListener('abort', () => worker.terminate());

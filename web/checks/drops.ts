@@ -15,7 +15,7 @@ export function picked(files: File[]): PickedFile[] {
 async function childrenOf(folder: FileSystemDirectoryEntry): Promise<FileSystemEntry[]> {
   const reader = folder.createReader();
   const children: FileSystemEntry[] = [];
-  // A browser gives them a hundred at a time.
+  // A browser returns a folder's entries a hundred at a time.
   for (;;) {
     const more = await new Promise<FileSystemEntry[]>((resolve, reject) => reader.readEntries(resolve, reject));
     if (more.length === 0) return children;
@@ -36,7 +36,7 @@ async function filesIn(entry: FileSystemEntry): Promise<PickedFile[]> {
     : (await Promise.all(children.map(filesIn))).flat();
 }
 
-/** It must be called during the event, as the browser empties `items` afterwards. */
+/** This must be called during the drop event, because the browser empties `items` afterwards. */
 async function droppedFiles({ items }: DataTransfer): Promise<PickedFile[]> {
   const reading = [...items].map((item) => {
     const [entry, file] = [item.webkitGetAsEntry(), item.getAsFile()];

@@ -10,7 +10,10 @@ export interface Chosen {
 
 export const NOTHING_CHOSEN: Chosen = { files: [], strays: [] };
 
-/** Files that were picked one by one are all checked. Folders have sources and boards too, and give a row for each student. */
+/**
+ * Every file that was picked singly is checked. A folder also holds source code and boards, so its results files are
+ * picked out and grouped by student.
+ */
 export function resultsAmong(picked: PickedFile[]): Chosen {
   const paths = picked.map(({ path }) => path);
   const byName = (a: ResultsFile, b: ResultsFile): number => a.name.localeCompare(b.name, undefined, { numeric: true });

@@ -19,7 +19,7 @@ import { toast } from '../ui/toasts.tsx';
 
 const { remote } = session;
 
-/** The device keeps only the first page of matches. */
+/** Fetches the matches after the first page, which the device does not keep. */
 async function olderMatches(): Promise<Match[]> {
   await withRetries(session, () => remote.read(OVERVIEW));
   const matches: Match[] = [];
@@ -53,12 +53,14 @@ function filesOf(matches: MatchView[]): Record<string, Uint8Array> {
     add('matches', name, '.csv', saveOf(match.game));
     add('matches', name, '.txt', makeProfile(ownScore(match), { keepsNames: true }));
   }
-  // The files above have no room for a game's moves, the computer's level or the puzzle's streak.
+  // The formats above cannot hold a game's moves, the computer's level or the puzzle's streak.
   files['everything.json'] = strToU8(JSON.stringify({ saves, profiles, matches, puzzle: puzzleProgress() }, null, 2));
   return files;
 }
 
-/** With no server, it gives what this device has, which may be the only copy of its unsent games. */
+/**
+ * If the server cannot be reached, the zip has what is on this device, which may be the only copy of its pending games.
+ */
 export async function downloadEverything(): Promise<void> {
   const older = await olderMatches().catch((error: unknown) => {
     if (!(error instanceof RetryableError)) throw error;

@@ -16,7 +16,7 @@ export function MatchesPage(): JSX.Element {
   const { replica, remote } = session;
   const [run] = useTask();
   const items = listedMatches();
-  // The operator chooses how long matches last, and any that the server has sent shows it.
+  // The operator sets how long an idle match is kept. The dates of any match from the server reveal the setting.
   const [known] = replica.matches.all.value.values();
   const idleDays = known && Math.round((Date.parse(known.expiresAt) - Date.parse(known.updatedAt)) / DAY_MS);
 

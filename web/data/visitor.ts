@@ -1,4 +1,4 @@
-/** What changes whose data this browser shows. All of it needs the server. */
+/** Signs out, switches to another key, or deletes everything. Each of these needs the server. */
 import { randomId } from '../../core/ids.ts';
 import { counted } from '../../core/words.ts';
 import { apiFor, bodyOf } from '../state/api.ts';
@@ -8,13 +8,15 @@ import { PUZZLE_RECORD } from '../state/record-names.ts';
 
 const { replica, remote } = session;
 
-/** Starts the site afresh as another visitor, or with null as a new one. */
+/**
+ * Clears the device's data and reloads the site with another key. With a null `key`, the site starts as a new visitor.
+ */
 function restartAs(key: string | null, keptRecords: string[] = []): Promise<never> {
   replica.storage.clear(keptRecords);
   replica.key.set(key);
   history.replaceState(null, '', '#/');
   location.reload();
-  // The page is on its way out, and stays busy until then.
+  // The promise never resolves, so the button that was pressed stays busy until the reload.
   return new Promise(() => {});
 }
 
@@ -28,11 +30,11 @@ export async function switchTo(key: string): Promise<void> {
   await restartAs(key, [PUZZLE_RECORD]);
 }
 
-/** Leaves nothing of this visitor in the browser, once the server has all of it. */
+/** Sends every pending change, and then removes the visitor's key and data from the browser. */
 export async function signOut(): Promise<void> {
   const key = randomId();
   await flush(session);
-  // Only the server can take the old key out of the cookie, which it does by putting in the next.
+  // Only the server can change the cookie. Asking for the overview with the new key overwrites the old key there.
   await withRetries(session, () => bodyOf(apiFor(remote.transport, key).visitor.overview.$post({ json: {} })));
   // Another tab may have made a change meanwhile.
   await flush(session);
@@ -46,7 +48,7 @@ export async function deleteEverything(): Promise<void> {
   await restartAs(null);
 }
 
-/** What is stored under a key, in words; empty for nothing. */
+/** Describes what is stored under a key, such as “2 saved games, 1 match”. It is empty if nothing is stored. */
 export function describeDataOf(key: string): Promise<string> {
   const api = apiFor(remote.transport, key);
   const describe = (

@@ -12,7 +12,9 @@ import { toast } from '../ui/toasts.tsx';
 
 const PRACTICE_NAME = 'practice.txt';
 
-/** The text is kept, not its seed, so that results still match it after a release that makes other files. */
+/**
+ * The file's text is stored, and not its seed, because a later release may make a different file from the same seed.
+ */
 const stored = session.replica.storage.value<string>('practice', (text) => /^[XO\nq]+$/.test(text));
 
 function makeFreshFile(): string {

@@ -139,12 +139,12 @@ function RecentMatches(): JSX.Element {
 function HomeProfile(): JSX.Element {
   if (session.loadedProfile.value) return <ProfileCard match={null} />;
   const latest = session.matches.value.find(({ online }) => !online);
-  const left = latest && !session.savedProfileFor(latest) ? latest : null;
+  const unsaved = latest && !session.savedProfileFor(latest) ? latest : null;
   return (
-    <ProfileCard match={left}>
+    <ProfileCard match={unsaved}>
       <p class="quiet">
-        {left?.profile[0].total ? 'From the match that you left. Save it to keep it by name. ' : ''}A new game starts at
-        zero, unless you load a profile.
+        {unsaved?.profile[0].total ? 'From the match that you left. Save it to keep it by name. ' : ''}A new game starts
+        at zero, unless you load a profile.
       </p>
     </ProfileCard>
   );

@@ -16,7 +16,7 @@ import { useJudge } from './use-judge.ts';
 import { Verdicts } from './verdicts.tsx';
 
 const EXAMPLE = 'XXX\nOO.\n...\n\nOX.\nOX.\nO.X\n\nXOX\nXOO\nOXX\n\nX..\n.O.\n..X\n\nXXX\nOOO\n...\n';
-/** A smaller file is put in the text box too, where it can be mended. */
+/** A file up to this size is also put in the text box, where it can be corrected. */
 const MAX_EDITABLE_BYTES = 200_000;
 
 /** These are kept outside the page, so that Back from a board's review finds them again. */

@@ -8,7 +8,7 @@ import { download, FileButton } from '../ui/files.tsx';
 import { useTask } from '../ui/task.ts';
 
 interface Props {
-  /** Null until the judge has accepted some. */
+  /** The boards to check against; null until the judge has accepted a file. */
   boards: string | Blob | null;
   /** How many results files have been given. */
   count: number;

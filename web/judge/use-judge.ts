@@ -8,7 +8,7 @@ export type JudgeState = Judged | Refused | { is: 'reading'; share: number };
 
 const TYPING_PAUSE_MS = 200;
 
-/** Judges typed text or a file. Each gets a worker of its own, so that a newer one stops the older. */
+/** Judges typed text or a file. Each input gets its own worker, which is stopped when the input changes. */
 export function useJudge(input: string | Blob): JudgeState | null {
   const [progress, setProgress] = useState<JudgeState | null>(null);
   useEffect(() => {

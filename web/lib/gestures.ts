@@ -1,4 +1,6 @@
-/** A browser drops the focus when its element is removed, as Play again is once pressed. This moves it somewhere useful. */
+/**
+ * When the focused element is removed, as the Play again button is once pressed, this moves the focus somewhere useful.
+ */
 export function keepFocusIn(root: HTMLElement): void {
   let focused: Element | null = null;
   let isByKeyboard = true;
@@ -23,7 +25,9 @@ export function keepFocusIn(root: HTMLElement): void {
 const DOUBLE_TAP_MS = 400;
 const DOUBLE_TAP_PIXELS = 24;
 
-/** A button such as Start makes way for a board at once, and the second tap of a double tap must not play on it. */
+/**
+ * A button such as Start is replaced by a board at once. This keeps the second tap of a double tap from making a move.
+ */
 export function ignoreSecondTaps(root: HTMLElement): void {
   let first: { event: MouseEvent; control: Element | null; scrollY: number } | null = null;
   function onClick(event: MouseEvent): void {
@@ -34,7 +38,8 @@ export function ignoreSecondTaps(root: HTMLElement): void {
       first?.control?.isConnected === false &&
       event.timeStamp - first.event.timeStamp < DOUBLE_TAP_MS &&
       Math.hypot(event.clientX - first.event.clientX, event.clientY - first.event.clientY) < DOUBLE_TAP_PIXELS;
-    // A new board opens at the top of the page. After any other scrolling, the tap is meant.
+    // A new board opens at the top of the page. If the page has scrolled anywhere else since the first tap, this tap is
+    // deliberate.
     if (isSecond && [0, first?.scrollY].includes(scrollY) && target.closest('.stage')) {
       event.preventDefault();
       event.stopPropagation();

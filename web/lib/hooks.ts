@@ -6,7 +6,7 @@ export function useTitle(title: string): void {
   }, [title]);
 }
 
-/** Plain key presses anywhere on the page, except in a field or a dialog. */
+/** Listens for keys pressed without Ctrl, Alt or Meta, anywhere on the page except in a text field or a dialog. */
 export function useKeys(onKey: (event: KeyboardEvent) => void): void {
   const latest = useRef(onKey);
   latest.current = onKey;

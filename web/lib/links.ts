@@ -2,7 +2,7 @@ import type { Game } from '../../core/rules/game.ts';
 import type { Side } from '../../core/rules/types.ts';
 import type { Level } from '../../core/solver/types.ts';
 
-/** `from` has the matches that the players have switched from, latest first. */
+/** `from` lists the ids of the matches that the players switched from, latest first, so that the page can link back. */
 export function matchLink(id: string, from: string[] = []): string {
   return `#/match/${id}${from.length > 0 ? `?from=${from.join(',')}` : ''}`;
 }

@@ -2,12 +2,16 @@ export function sleep(milliseconds: number): Promise<void> {
   return new Promise((resolve) => setTimeout(resolve, milliseconds));
 }
 
-/** Doubles from 300 ms up to `most`, with jitter so that pages do not all come back at once. */
-export function backoff(failures: number, most: number): number {
-  return Math.min(300 * 2 ** failures, most) * (0.6 + Math.random() * 0.4);
+/**
+ * Exponential backoff: the pause doubles from 300 ms up to `maxMs`, with jitter so that pages do not all retry at once.
+ */
+export function backoff(failures: number, maxMs: number): number {
+  return Math.min(300 * 2 ** failures, maxMs) * (0.6 + Math.random() * 0.4);
 }
 
-/** Calls back when the network or the tab comes back. Gives the function that stops it. */
+/**
+ * Calls `listener` when the device comes back online or the tab becomes visible. Returns a function that unsubscribes.
+ */
 export function onWake(listener: () => void): () => void {
   const whenVisible = (): void => void (document.hidden || listener());
   addEventListener('online', listener);

@@ -14,10 +14,11 @@ const HEARTBEAT_MS = 30_000;
 const MAX_SILENCE_MS = 8000;
 const MAX_RECONNECT_MS = 30_000;
 const [MIN_POLL_MS, MAX_POLL_MS] = [2000, 10_000];
-/** With no move and no touch for this long, a forgotten tab stops costing anything. */
+/** After this long with no move and no touch, the connection pauses, so that a forgotten tab costs nothing. */
 const MAX_IDLE_MS = 15 * MINUTE_MS;
-/** A host who waits for a friend stays connected far longer, and asks this many times less often meanwhile. */
+/** A host who is waiting for a friend stays connected far longer. */
 const MAX_HOST_IDLE_MS = 12 * 60 * MINUTE_MS;
+/** Once such a host has been idle for `MAX_IDLE_MS`, heartbeats and polls are this many times further apart. */
 const HOST_SLOWDOWN = 6;
 const MAX_FAILURES_BEFORE_POLLING = 2;
 
@@ -26,7 +27,7 @@ export class LiveConnection {
   readonly #socket = new ReconnectingSocket(`${location.origin.replace(/^http/, 'ws')}/${LIVE_STAGE}`, [], {
     startClosed: true,
     connectionTimeout: MAX_SILENCE_MS,
-    // Pages that lose the server together do not all come back at once.
+    // The jitter keeps pages that lost the server together from all reconnecting at once.
     minReconnectionDelay: 300 + Math.random() * 300,
     reconnectionDelayGrowFactor: 2,
     maxReconnectionDelay: MAX_RECONNECT_MS,
@@ -34,7 +35,7 @@ export class LiveConnection {
   #failures = 0;
   #activeAt = Date.now();
   #isStopped = false;
-  /** The socket's next step: a heartbeat, or giving up on an answer. */
+  /** Either sends the next heartbeat, or reconnects if the last one gets no answer. */
   #timer: ReturnType<typeof setTimeout> | undefined;
 
   constructor(private readonly matchId: string) {
@@ -43,7 +44,7 @@ export class LiveConnection {
     this.#socket.onclose = () => this.#noteClosed();
   }
 
-  /** Gives the function that stops it. */
+  /** Connects, and returns a function that disconnects. */
   start(): () => void {
     const touch = (): void => {
       this.#activeAt = Date.now();
@@ -70,7 +71,8 @@ export class LiveConnection {
 
   get #shouldPause(): boolean {
     const match = session.match(this.matchId);
-    return this.#idleFor > (match?.you !== null && match?.seats.includes('free') ? MAX_HOST_IDLE_MS : MAX_IDLE_MS);
+    const isWaitingHost = match?.you !== null && match?.seats.includes('free');
+    return this.#idleFor > (isWaitingHost ? MAX_HOST_IDLE_MS : MAX_IDLE_MS);
   }
 
   #slowed(milliseconds: number): number {
@@ -100,7 +102,10 @@ export class LiveConnection {
     this.#socket.send(JSON.stringify(message));
   }
 
-  /** An error from the gateway is passed over, and so counts as no answer. */
+  /**
+   * Any other message, such as an error from the gateway, is ignored. The timer then runs out, and the socket
+   * reconnects.
+   */
   #receive(push: Push): void {
     if (push.type === 'match') {
       this.#failures = 0;
@@ -110,7 +115,8 @@ export class LiveConnection {
       void session.sync.run();
       this.#after(this.#slowed(HEARTBEAT_MS), () => this.#subscribe());
     } else if (push.type === 'refused') {
-      // Asking again would only be refused again, or push out another tab. It waits until this tab is looked at anew.
+      // Subscribing again would be refused again, or would evict another tab. So poll until this tab next becomes
+      // visible.
       this.#hangUp();
       this.state.value = 'polling';
       void session.sync.refresh(this.matchId);
@@ -128,7 +134,7 @@ export class LiveConnection {
     this.#socket.close();
   }
 
-  /** The longer nothing happens, the less often it asks. */
+  /** Polls while the socket is not live. The longer the match has been idle, the longer the pause between polls. */
   #pollLater(): void {
     const pause = Math.min(Math.max(this.#idleFor / 10, MIN_POLL_MS), MAX_POLL_MS);
     setTimeout(() => {

@@ -108,7 +108,7 @@ function Match({ match, left }: { match: MatchView; left: MatchView[] }): JSX.El
   );
 }
 
-/** After switching games with no profile loaded: offers to save the score that did not come along. */
+/** Shown after switching games with no profile loaded. It offers to save the score of the previous match. */
 function ScoreLeftBehind({ left, onClose }: { left: MatchView; onClose(): void }): JSX.Element {
   const games = counted(left.profile[0].total, 'game');
   function save(): void {

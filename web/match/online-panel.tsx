@@ -32,7 +32,7 @@ interface SeatProps {
   seat: Seat;
 }
 
-/** Null if the player has not given one. */
+/** Returns null while the player still has the default name. */
 function givenName({ profile }: MatchView, seat: Seat): string | null {
   return profile[seat].name === PLAYER_NAMES[seat] ? null : profile[seat].name;
 }
@@ -40,12 +40,12 @@ function givenName({ profile }: MatchView, seat: Seat): string | null {
 export function OnlinePanel({ match }: { match: MatchView }): JSX.Element {
   const { id, you, seats } = match;
   const isOnServer = match.version > 0;
-  // Taking a seat makes a new link, which the server then counts as a player's.
-  const link = useMemo(() => new LiveConnection(id), [id, you]);
-  useEffect(() => (isOnServer ? link.start() : undefined), [link, isOnServer]);
+  // Taking a seat opens a new connection, so that the server counts it as a player's and not as a watcher's.
+  const connection = useMemo(() => new LiveConnection(id), [id, you]);
+  useEffect(() => (isOnServer ? connection.start() : undefined), [connection, isOnServer]);
   const isLost = session.sync.outage.value !== null;
   const free = SEATS.find((seat) => seats[seat] === 'free');
-  // The invitation gives its place to the board.
+  // When the friend joins, the board takes the invitation's place at the top of the page.
   useEffect(() => void (free === undefined && scrollTo(0, 0)), [free]);
 
   let body: JSX.Element;
@@ -64,8 +64,8 @@ export function OnlinePanel({ match }: { match: MatchView }): JSX.Element {
   return (
     <section class="card online" aria-label="Online match">
       {body}
-      <p class={`connection ${isLost ? 'lost' : link.state.value}`} aria-live="polite">
-        {isLost ? 'Not connected' : STATES[link.state.value]}
+      <p class={`connection ${isLost ? 'lost' : connection.state.value}`} aria-live="polite">
+        {isLost ? 'Not connected' : STATES[connection.state.value]}
       </p>
     </section>
   );
@@ -74,7 +74,7 @@ export function OnlinePanel({ match }: { match: MatchView }): JSX.Element {
 function Invite({ match, seat }: SeatProps): JSX.Element {
   const side = match.sides[otherSeat(seat)];
   const url = linkTo(matchLink(match.id));
-  /** Seats are fixed once a match is made, so the other side means another match. */
+  /** Sides are fixed once an online match is made, so playing the other side takes a new match. */
   function swap(): void {
     go(matchLink(session.start({ kind: match.kind, online: true, side })), { replace: true });
     session.deleteMatch(match.id);
@@ -88,7 +88,7 @@ function Invite({ match, seat }: SeatProps): JSX.Element {
             label="Your name (optional)"
             placeholder="Your name"
             value={givenName(match, seat) ?? ''}
-            most={MAX_NAME_LENGTH}
+            maxLength={MAX_NAME_LENGTH}
             onCommit={(typed) => namePlayer(match, seat, typed)}
           />
         </div>

@@ -6,7 +6,9 @@ import { go } from '../lib/router.ts';
 import { session } from '../state/browser.ts';
 import type { MatchView } from '../state/types.ts';
 
-/** Until the first move of an opened game: what its file left in doubt. A file never says who plays which side. */
+/**
+ * Shown until the first move of a loaded game. It lets the players settle what a file cannot say, such as who plays X.
+ */
 export function OpenedNote({ match }: { match: MatchView }): JSX.Element | null {
   const { id, game, notice, turnIsOpen, sides, computer, online, result } = match;
   const canChoose = game.start.board !== EMPTY_BOARD && game.moves.length === 0 && !online && !result;

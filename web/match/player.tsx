@@ -27,7 +27,7 @@ export function Player({ match, seat, name }: { match: MatchView; seat: Seat; na
         <TextField
           label={`Name of player ${seat + 1}`}
           value={match.online && name === PLAYER_NAMES[seat] ? 'You' : name}
-          most={MAX_NAME_LENGTH}
+          maxLength={MAX_NAME_LENGTH}
           onCommit={(typed) => namePlayer(match, seat, typed)}
         />
       ) : (

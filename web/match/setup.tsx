@@ -11,7 +11,9 @@ import { session } from '../state/browser.ts';
 import { Choice } from '../ui/controls.tsx';
 import type { MatchProps } from './play-area.tsx';
 
-/** Sides, starter and level. What would start a new game is locked while a person has moves to lose. */
+/**
+ * Chooses the sides, who starts and the level. A choice that would restart the game is locked if moves would be lost.
+ */
 export function SetupCard({ match }: MatchProps): JSX.Element {
   const { id, kind, game, computer, sides, profile, result } = match;
   const { starters, sides: options } = RULES[kind];
@@ -24,7 +26,9 @@ export function SetupCard({ match }: MatchProps): JSX.Element {
     else session.act(id, { type: 'sides', side });
   }
 
-  /** A match's score is against one level, so another level after a game is another match. */
+  /**
+   * A match's score is against one level, so once a game has been finished, choosing another level starts a new match.
+   */
   function chooseLevel(level: Level): void {
     const first = game.start.board === EMPTY_BOARD ? game.start.next : undefined;
     if (profile[0].total === 0) session.act(id, { type: 'next', computer: level });

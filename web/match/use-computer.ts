@@ -9,7 +9,9 @@ import type { MatchView } from '../state/types.ts';
 
 const MAX_CHECK_MS = 3000;
 
-/** Moves for the computer whenever the match shows that it is its turn, however it came to be so. */
+/**
+ * Makes the computer's move whenever it is the computer's turn, including after a reload or a move on another device.
+ */
 export function useComputer(match: MatchView): void {
   const level = isComputersTurn(match) ? match.computer : null;
   const position = positionKey(match);
@@ -18,7 +20,8 @@ export function useComputer(match: MatchView): void {
     const wanted = new AbortController();
     const thinking = solve('chooseMove', [positionOf(match.game), level], wanted.signal);
     void Promise.all([thinking, sleep(MIN_THINKING_MS)]).then(async ([move]) => {
-      // Another device may have ended this game while this one slept, and it would then count twice.
+      // Before a move that ends the game, fetch the match. Another device may have finished the same game while this
+      // device was asleep, and finishing it here too would count it twice.
       if (resultOf(play(positionOf(match.game), move)))
         await Promise.race([session.sync.refresh(match.id), sleep(MAX_CHECK_MS)]);
       // The position may have changed since it was last drawn.

@@ -19,8 +19,9 @@ import { Loading } from '../ui/page.tsx';
 import { ShareText } from '../ui/share.tsx';
 
 /**
- * The date of the puzzle to show, and a function that moves on to today's. One that is unsolved at midnight stays for
- * that one further day, and still counts for its own date. The page's history keeps it, as a phone may reload the page.
+ * Returns the date of the puzzle to show, and a function that moves on to today's. A puzzle that is unsolved at
+ * midnight stays for one more day, and still counts for its own date. The date is kept in `history.state`, as a phone
+ * may reload the page.
  */
 function useShownDate(): [string, () => void] {
   const [date, setDate] = useState<string>(history.state?.puzzleDate ?? today.value);
@@ -45,7 +46,9 @@ export function PuzzlePage(): JSX.Element {
   return <Puzzle key={date} date={date} start={start} goToToday={goToToday} />;
 }
 
-/** One try. Once the player has let the win go, `miss` says how, and the board is closed. */
+/**
+ * One attempt at the puzzle. After a move that throws the win away, `miss` explains why, and no more moves are allowed.
+ */
 interface Try {
   game: Game;
   miss?: string;
@@ -67,7 +70,7 @@ function Puzzle({ date, start, goToToday }: { date: string; start: Game; goToTod
   const isLate = date !== today.value;
   const again = useRef<HTMLButtonElement>(null);
 
-  // Even answers each move with its best. The move was right if Even loses all the same.
+  // Even answers each move with its best reply. The player's move was right if Even still loses.
   useEffect(() => {
     const move = game.moves.at(-1);
     if (isWon) recordTry(date, true);

@@ -52,7 +52,7 @@ function commentOn(move: ReviewedMove, isLosing: boolean): string {
   return `${sideName(move.before.next)} played ${describeMove(move.played)}. ${verdict}`;
 }
 
-/** An installed site has no Back button of the browser's. */
+/** An installed site is shown without the browser's Back button, so the page has its own. */
 function BackLink({ match }: Pick<ReviewOptions, 'match'>): JSX.Element {
   const page = previousPage.value;
   const elsewhere =
@@ -78,7 +78,7 @@ function Review({
   const [showsValues, setShowsValues] = useState(true);
   const moves = useSolved('review', [game]);
   const losing = moves ? losingMove(moves) : -1;
-  // Unless the link says, open where the game was lost.
+  // Unless the link names a move, open at the move that lost the game.
   const at = askedAt ?? (losing >= 0 ? losing : game.moves.length);
   const shown = upTo(game, at);
   const position = positionOf(shown);
@@ -93,7 +93,7 @@ function Review({
     if (by && !(target as Element).closest('.cells')) step(at + by);
   });
   const from = session.match(options.match);
-  // Two players at one screen have no side of their own against the computer.
+  // After a game between two people at one screen, neither side is the visitor's own, so they get the side to move.
   const ownSide = from && ownSeat(from) === null ? null : options.side;
   const playOn = (setup: Setup): void => go(matchLink(session.startFrom(from, { opening: { game: shown }, ...setup })));
   const stepper = (label: string, to: number): JSX.Element => (

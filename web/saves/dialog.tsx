@@ -70,9 +70,9 @@ function Dialog<List extends ListName>({
           <span class="quiet">From this site, the console or the Java program.</span>
         </div>
       )}
-      {!isSaving && list.atStake && (
+      {!isSaving && list.unsavedWork && (
         <p class="note">
-          Loading takes the place of {list.atStake}.{' '}
+          Loading takes the place of {list.unsavedWork}.{' '}
           <button type="button" class="link" onClick={() => setSavingFirst(true)}>
             Save it first
           </button>

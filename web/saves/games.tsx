@@ -34,14 +34,17 @@ function isUnsaved(match: MatchView): boolean {
 export function gameList({ matchId }: DialogRequest): ItemList<'saves'> {
   const match = session.match(matchId);
 
-  /** A game goes on in the match on screen, keeping its score, if it is of the same kind and opponent. */
+  /**
+   * Continues a loaded game in the match on screen if the kind and the opponent are the same, and otherwise in a new
+   * match.
+   */
   function play(name: string, opening: Opening, computer?: Level, side?: Side): void {
     const position = positionOf(opening.game);
     if (match && !match.online && match.kind === position.kind && match.computer === (computer ?? null)) {
       session.act(match.id, { type: 'load', ...opening, side });
       scrollTo(0, 0);
     } else go(matchLink(session.startFrom(match, { opening, computer, side })));
-    // A file's notice says more, and on a small screen the message would cover it.
+    // If the file has a notice, skip the toast: on a small screen it would cover the notice.
     if (!opening.notice) toast(`Loaded “${name}”: ${describePosition(position)}.`);
   }
 
@@ -50,7 +53,7 @@ export function gameList({ matchId }: DialogRequest): ItemList<'saves'> {
     noun: 'game',
     extension: '.csv',
     current: match && { name: RULES[match.kind].title, content: contentOf(match) },
-    atStake: match && isUnsaved(match) ? 'the game under way' : null,
+    unsavedWork: match && isUnsaved(match) ? 'the game under way' : null,
     textOf: ({ game }) => makeSave(positionOf(game)),
     picture: ({ game }) => <MiniBoard board={positionOf(game).board} lines={winningLines(positionOf(game))} />,
     describe: ({ game, computer }) =>
@@ -63,7 +66,8 @@ export function gameList({ matchId }: DialogRequest): ItemList<'saves'> {
       play(name, { game }, computer?.level, computer?.side ?? side ?? undefined),
     open(text, name) {
       const opening = openingOf(text);
-      // A file names no opponent, so the computer stays if it is playing. People save when it is their turn.
+      // A file names no opponent, so the current one stays. The person gets the side to move, as people save on their
+      // own turn.
       const computer = match?.computer ?? undefined;
       play(name, opening, computer, computer && opening.game.start.next);
     },

@@ -6,10 +6,13 @@ export interface ItemList<List extends ListName> {
   name: List;
   noun: string;
   extension: string;
-  /** What is to be saved, and the name to offer for it; null when there is only loading to do. */
+  /**
+   * The current game or score, with a name to suggest for it; null if there is nothing to save. `storedAs` is the saved
+   * profile that the score already belongs to, if any.
+   */
   current: { name: string; content: ItemContents[List]; storedAs?: SavedItem<List> | null } | null;
-  /** What loading would replace, if that is anything that has not been saved. */
-  atStake: string | null;
+  /** Describes the unsaved work that loading would discard; null if there is none. */
+  unsavedWork: string | null;
   textOf(content: ItemContents[List]): string;
   picture(content: ItemContents[List]): ComponentChildren;
   describe(content: ItemContents[List]): string;

@@ -11,14 +11,17 @@ import type { SavedItem } from '../state/types.ts';
 import { toast } from '../ui/toasts.tsx';
 import type { ItemList } from './list.ts';
 
-const USUAL_NAME = 'Profile';
+const DEFAULT_NAME = 'Profile';
 
 function nameFromFile(fileName: string): string {
   const name = cutName(normaliseName(fileName.replace(/\.\w+$/, '')));
-  return invalidNameReason(name) ? USUAL_NAME : name;
+  return invalidNameReason(name) ? DEFAULT_NAME : name;
 }
 
-/** Whether a file is a download of a stored profile, or was stored as it when opened before, perhaps as `NAME (2)`. */
+/**
+ * Whether a file has the same name and totals as a saved profile, so that opening it need not make a duplicate. The
+ * profile may have been saved as `NAME (2)` when the file was opened before.
+ */
 function isSameAsFile(item: SavedItem<'profiles'>, name: string, content: Profile): boolean {
   // A download has the Java program's names for the two players.
   const downloaded = mapPlayers(item.content, (row, seat) => ({ ...row, name: PLAYER_NAMES[seat] }));
@@ -30,23 +33,23 @@ function isSameAsFile(item: SavedItem<'profiles'>, name: string, content: Profil
 
 export function profileList({ matchId, isInMatch }: DialogRequest): ItemList<'profiles'> {
   const match = session.match(matchId);
-  const { stored, profile } = shownScore(match);
+  const { saved, content: score } = shownScore(match);
   const load = (uid: string): void => session.loadProfile(uid, isInMatch ? matchId : undefined);
   return {
     name: 'profiles',
     noun: 'profile',
     extension: '.txt',
-    current: { name: stored?.name ?? USUAL_NAME, content: profile, storedAs: stored },
-    // A match keeps its own score beside a profile's.
-    atStake: null,
+    current: { name: saved?.name ?? DEFAULT_NAME, content: score, storedAs: saved },
+    // Loading a profile discards nothing, because a match always keeps its own score too.
+    unsavedWork: null,
     textOf: makeProfile,
     picture: () => null,
     describe: ([one, two]) => `${one.name} ${counted(one.wins, 'win')}, ${two.name} ${counted(two.wins, 'win')}`,
     save(name, content, replaced) {
       const uid = session.store({ list: 'profiles', name, content }, replaced);
-      const goesOn = !stored && !match?.online;
-      if (goesOn) session.loadProfile(uid, matchId);
-      toast(`Saved “${name}”.${goesOn ? ' Further games are added to it.' : ''}`);
+      const becomesLoaded = !saved && !match?.online;
+      if (becomesLoaded) session.loadProfile(uid, matchId);
+      toast(`Saved “${name}”.${becomesLoaded ? ' Further games are added to it.' : ''}`);
     },
     load({ uid, name }) {
       load(uid);

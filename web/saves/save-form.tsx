@@ -19,14 +19,14 @@ interface Props<List extends ListName> {
 export function SaveForm<List extends ListName>({ list, run, onDone }: Props<List>): JSX.Element | null {
   const { current } = list;
   const [typed, setTyped] = useState(current?.name ?? '');
-  const [inTheWay, setInTheWay] = useState<SavedItem<List>>();
+  const [conflicting, setConflicting] = useState<SavedItem<List>>();
   if (!current) return null;
 
   const save = (name: string, replaced?: SavedItem<List>): void => {
     const sameName = session.items[list.name].value.find((item) => item.name === name);
     const isItself = sameName && sameName.uid === current.storedAs?.uid;
     if (sameName && !isItself && !replaced) {
-      setInTheWay(sameName);
+      setConflicting(sameName);
       return;
     }
     if (isItself) toast(`“${name}” is stored, with every game so far.`);
@@ -50,7 +50,7 @@ export function SaveForm<List extends ListName>({ list, run, onDone }: Props<Lis
           onFocus={({ currentTarget }) => currentTarget.select()}
           onInput={({ currentTarget }) => {
             setTyped(currentTarget.value);
-            setInTheWay(undefined);
+            setConflicting(undefined);
           }}
         />
         <button type="submit" class="small primary">
@@ -69,13 +69,13 @@ export function SaveForm<List extends ListName>({ list, run, onDone }: Props<Lis
       {current.storedAs && (
         <p class="quiet">“{current.name}” is kept up to date by itself. Another name makes a copy.</p>
       )}
-      {inTheWay && (
+      {conflicting && (
         <Question
-          key={inTheWay.uid}
-          text={`“${inTheWay.name}” already holds ${list.describe(inTheWay.content)}, from ${shortDate(inTheWay.updatedAt)}. Replace it?`}
+          key={conflicting.uid}
+          text={`“${conflicting.name}” already holds ${list.describe(conflicting.content)}, from ${shortDate(conflicting.updatedAt)}. Replace it?`}
           yes="Replace"
-          onYes={() => run(() => save(inTheWay.name, inTheWay))}
-          onNo={() => setInTheWay(undefined)}
+          onYes={() => run(() => save(conflicting.name, conflicting))}
+          onNo={() => setConflicting(undefined)}
         />
       )}
     </form>

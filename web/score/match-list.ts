@@ -5,9 +5,9 @@ import type { MatchView } from '../state/types.ts';
 import { waitsForYou } from './words.ts';
 
 const POLL_MS = 10_000;
-/** After the first two minutes, only every third poll is made. */
+/** After this many ticks, which is two minutes, only every third tick polls. */
 const MAX_QUICK_POLLS = 12;
-/** A quarter of an hour's worth, after which a forgotten tab costs nothing. */
+/** Polling stops after a quarter of an hour, so that a forgotten tab costs nothing. */
 const MAX_POLLS = 90;
 /** For this long after a game, the friend may well offer a rematch. */
 const REMATCH_MS = 3_600_000;
@@ -31,7 +31,7 @@ export function useFreshMatches(): void {
   }, []);
 }
 
-/** First those in which a friend is waiting. */
+/** The visitor's matches, with those in which a friend is waiting first. */
 export function listedMatches(): MatchView[] {
   return session.matches.value.toSorted((a, b) => Number(waitsForYou(b)) - Number(waitsForYou(a)));
 }

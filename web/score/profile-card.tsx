@@ -6,9 +6,9 @@ import type { MatchView } from '../state/types.ts';
 import { shownScore } from './score.ts';
 
 interface Props {
-  /** Whose score is shown. */
+  /** The match whose score is shown; null to show the loaded profile. */
   match: MatchView | null;
-  /** Only on the match's own page, where its players have sides and can be named. */
+  /** Draws a player's cell, with their side and a field for their name. It is given only on the match's own page. */
   player?(seat: Seat, name: string): JSX.Element;
   children?: ComponentChildren;
 }
@@ -22,7 +22,7 @@ const COLUMNS = [
 
 export function ProfileCard({ match, player, children }: Props): JSX.Element {
   const isInMatch = player !== undefined;
-  const { stored, rows } = shownScore(match);
+  const { saved, rows } = shownScore(match);
   const opener = (label: string, mode: 'save' | 'load'): JSX.Element => (
     <button
       type="button"
@@ -37,7 +37,7 @@ export function ProfileCard({ match, player, children }: Props): JSX.Element {
 
   return (
     <section class="card" aria-labelledby="profile-title">
-      <h2 id="profile-title">Profile{stored && <span class="source">{stored.name}</span>}</h2>
+      <h2 id="profile-title">Profile{saved && <span class="source">{saved.name}</span>}</h2>
       <table class="profile">
         <thead>
           <tr>
@@ -68,7 +68,7 @@ export function ProfileCard({ match, player, children }: Props): JSX.Element {
         </tbody>
       </table>
       {children}
-      {stored && (
+      {saved && (
         <p class="quiet">
           Each game at this screen is added to it as it ends.{' '}
           <button

@@ -6,12 +6,14 @@ import { type Side, sideName } from '../../core/rules/types.ts';
 import { counted } from '../../core/words.ts';
 import type { MatchView } from '../state/types.ts';
 
-/** The seat that is this visitor's alone; null when both are, or neither. */
+/**
+ * The visitor's seat against the computer or online. It is null for a watcher, and when two people share the screen.
+ */
 export function ownSeat({ computer, online, you }: MatchView): Seat | null {
   return computer || online ? you : null;
 }
 
-/** The match with the names of the profile that it is played under, if there is one. */
+/** Gives a match the players' names from its saved profile, if it has one. */
 export function withNamesOf(match: MatchView, stored: Profile | undefined): MatchView {
   if (!stored) return match;
   const [one, two] = match.profile;
@@ -58,7 +60,7 @@ export function waitsForYou({ online, you, seats, sides, turn }: MatchView): boo
   return turn === sides[you] || online.rematch === otherSeat(you);
 }
 
-/** For a list. */
+/** A match's state in a few words, for a list of matches. */
 export function describeProgress(match: MatchView): string {
   const { result, turn, online } = match;
   if (match.seats.includes('free')) return 'Waiting for a friend';

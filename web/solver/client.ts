@@ -5,7 +5,7 @@ import { backoff, sleepOrWake } from '../lib/time.ts';
 import { toast } from '../ui/toasts.tsx';
 import type { SolverTasks } from './worker.ts';
 
-/** An instant reply looks like part of the player's own move. */
+/** The computer waits at least this long, because an instant reply looks like part of the player's own move. */
 export const MIN_THINKING_MS = 450;
 
 let running: { tasks: Remote<SolverTasks>; failed: Promise<'failed'> } | undefined;
@@ -22,7 +22,9 @@ function start(): NonNullable<typeof running> {
   return { tasks: wrap<SolverTasks>(worker), failed };
 }
 
-/** Keeps trying while the worker cannot be fetched. Once `signal` aborts, it may never answer. */
+/**
+ * Runs a task in the worker, and keeps trying while the worker cannot be fetched. After an abort it may never resolve.
+ */
 export async function solve<Task extends keyof SolverTasks>(
   task: Task,
   input: Parameters<SolverTasks[Task]>,

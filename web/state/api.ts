@@ -66,6 +66,7 @@ export async function bodyOf<Answer extends ApiAnswer>(request: Promise<Answer>)
   if (code === 'unavailable') throw new RetryableError('busy', message);
   if (status === 429 || status === 503) throw new RetryableError('busy');
   if (status >= 500) throw new RetryableError('fault');
-  // The API's own refusals always have a code. An answer without one came from something in between, such as a web filter.
+  // The API's own refusals always have a code. An answer without one came from something in between, such as a web
+  // filter.
   throw code ? new RequestRefused(code, message) : new RetryableError('blocked');
 }

@@ -28,7 +28,9 @@ type ItemMutation = { uid: string } & (
   | { type: 'delete'; list: ListName; seen: ItemContents[ListName] }
   /** Renames one of a profile's two players. */
   | { type: 'name'; list: 'profiles'; seat: Seat; name: string }
-  /** Adds a finished game to a profile. Only `upgrade-2.ts` makes this mutation, for games that format 2 left unsent. */
+  /**
+   * Adds a finished game to a profile. Only `upgrade-2.ts` makes this mutation, for games that format 2 left unsent.
+   */
   | { type: 'game'; list: 'profiles'; game: GameReport }
 );
 

@@ -1,7 +1,8 @@
 /**
- * The site keeps its data in `localStorage` as records, each a JSON value under a name. Most names start with the number
- * of the storage format that defined the record's shape, as in `3.match.ID`. When a shape changes, so does the name, and
- * an older release then cannot misread or overwrite the newer record. `replica.ts` names most of the current records.
+ * The site keeps its data in `localStorage` as records, each a JSON value under a name. Most names start with the
+ * number of the storage format that defined the record's shape, as in `3.match.ID`. When a shape changes, so does the
+ * name, and an older release then cannot misread or overwrite the newer record. `replica.ts` names most of the current
+ * records.
  */
 
 /** The storage format that this release writes. */

@@ -50,7 +50,7 @@ export class Remote {
   readonly cursor = signal<string | null>(null);
   /** The resources that need to be read again. The sync engine works through this set. */
   readonly stale = new Set<string>();
-  /** The id of the match on screen, which is never evicted from the replica. */
+  /** The id of the match on screen. It stays in the replica even if it is not on the first page of matches. */
   shownMatchId: string | null = null;
 
   constructor(
@@ -58,7 +58,9 @@ export class Remote {
     private readonly replica: Replica,
   ) {}
 
-  /** Makes a request with the visitor's key, and returns the answer's body. A device with no key proposes a random key. */
+  /**
+   * Makes a request with the visitor's key, and returns the answer's body. A device with no key proposes a random key.
+   */
   async call<Answer extends ApiAnswer>(request: (api: Api) => Promise<Answer>): Promise<Success<Answer>> {
     const { storage, key, notices } = this.replica;
     const usedKey = key.value;
@@ -96,9 +98,9 @@ export class Remote {
   }
 
   /**
-   * Makes a request whose answer is the match `id`, and stores that match. If the match has new games, the profiles that
-   * got them are fetched and stored at the same moment. Otherwise a game would vanish from its profile for a while: it
-   * would no longer be pending, and the confirmed profile would not have it yet.
+   * Makes a request whose answer is the match `id`, and stores that match. If the match has new games, the profiles
+   * that got them are fetched and stored at the same moment. Otherwise a game would vanish from its profile for a
+   * while: it would no longer be pending, and the confirmed profile would not have it yet.
    */
   async callForMatch(id: string, request: (api: Api) => Promise<ApiAnswer>): Promise<void> {
     const { replica } = this;
@@ -109,16 +111,17 @@ export class Remote {
       profiles.set(profileUid, await this.#fetchProfile(profileUid));
     batch(() => {
       for (const [uid, item] of profiles) replica.confirmItem('profiles', uid, item);
-      // If no other version arrived during the request, this answer is the newest. It is then accepted even with a lower
-      // version number, which means that the server has been restored from a backup.
+      // If no other version arrived during the request, this answer is the newest. It is then accepted even with a
+      // lower version number, which means that the server has been restored from a backup.
       if (replica.confirmedMatch(id)?.version === before?.version) replica.matches.set(id, match);
       else this.receiveMatch(match);
     });
   }
 
   /**
-   * Stores a match that may be out of date, such as one from a list or a WebSocket push. If the device already has a higher
-   * version, then either this one is late or the server has been restored. Reading the match again settles which.
+   * Stores a match that may be out of date, such as one from a list or a WebSocket push. If the device already has a
+   * higher version, then either this one is late or the server has been restored. Reading the match again settles
+   * which.
    */
   receiveMatch(match: Match): void {
     const known = this.replica.confirmedMatch(match.id);
@@ -158,8 +161,9 @@ export class Remote {
       await this.callForMatch(id, (api) => api.matches[':id'].$get({ param: { id: encodeURIComponent(id) } }));
     } catch (error) {
       if (!isRefusal(error, 'not-found')) throw error;
-      // The server may have lost the match when it was restored from a backup. Dropping only the confirmed version makes
-      // the device's copy pending, so the copy is sent again. If the match was really deleted, the server refuses the copy.
+      // The server may have lost the match when it was restored from a backup. Dropping only the confirmed version
+      // makes the device's copy pending, so the copy is sent again. If the match was really deleted, the server refuses
+      // the copy.
       const hasExpired = Date.parse(replica.confirmedMatch(id)?.expiresAt ?? '') < replica.now();
       const shouldResend = replica.hasPending(id) || (replica.copies.all.value.has(id) && !hasExpired);
       if (shouldResend) replica.matches.set(id, null);
@@ -197,7 +201,8 @@ export class Remote {
 
   /**
    * Limits the replica to the first page of matches, and those with pending changes. If one of the visitor's matches is
-   * recent enough to be on that page but is absent, it may have been deleted or the list may lag, so it is read on its own.
+   * recent enough to be on that page but is absent, it may have been deleted or the list may lag, so it is read on its
+   * own.
    */
   #evictUnlisted({ items, cursor }: MatchPage): void {
     // With no further page, a match of any age belongs on this page. Every date sorts after the empty string.

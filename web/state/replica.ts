@@ -24,13 +24,17 @@ export class Replica {
   /** The confirmed lists of saved games and saved profiles. */
   readonly items: { [List in ListName]: StoredValue<SavedItem<List>[]> };
   /**
-   * This device's copies of the matches played at one screen, by id. A copy is pending while it is ahead of the confirmed
-   * match. It is kept after that, so if the server is restored from a backup, the copy is ahead again and is resent.
+   * This device's copies of the matches played at one screen, by id. A copy is pending while it is ahead of the
+   * confirmed match. It is kept after that, so if the server is restored from a backup, the copy is ahead again and is
+   * resent.
    */
   readonly copies: StoredMap<MatchView>;
   /** The pending mutations, oldest first. */
   readonly outbox: ReadonlySignal<OutboxEntry[]>;
-  /** The profile that the players loaded. `profileUid` is null after they unload it. The record is null before any choice. */
+  /**
+   * The profile that the players loaded. `profileUid` is null after they unload it. The record is null before any
+   * choice.
+   */
   readonly profileChoice: StoredValue<{ profileUid: string | null }>;
   /**
    * Messages for the player, such as why the server refused a change. They are stored until the player dismisses them,
@@ -60,9 +64,9 @@ export class Replica {
   }
 
   /**
-   * The id under which this tab counts the games that it finishes. Tabs normally share one id, as they share one copy of
-   * each match. Without storage each tab has its own copy, and so needs its own id: if two tabs each raised the same tally
-   * from 0 to 1, the server would count only one game.
+   * The id under which this tab counts the games that it finishes. Tabs normally share one id, as they share one copy
+   * of each match. Without storage each tab has its own copy, and so needs its own id: if two tabs each raised the same
+   * tally from 0 to 1, the server would count only one game.
    */
   deviceId(): string {
     if (!this.#deviceId.value) this.#deviceId.set(this.#tabId);

@@ -17,7 +17,8 @@
  * - Any other change, such as a move against a friend online or the renaming of a save, is a mutation that waits in the
  *   outbox (`outbox.ts`). The server may refuse a mutation, and the player then gets a notice.
  *
- * A session is handed its network, storage and clock, so tests can run several in Node. `browser.ts` makes the real one.
+ * A session is handed its network, storage and clock, so tests can run several in Node. `browser.ts` makes the real
+ * one.
  */
 import { batch, computed, type ReadonlySignal } from '@preact/signals';
 import { dequal } from 'dequal/lite';
@@ -111,8 +112,8 @@ export class Session {
   }
 
   /**
-   * Starts a match and returns its id. Its games go to the profile that the request names, or else to the loaded profile.
-   * An online match, or a match whose request brings a starting score, has no saved profile.
+   * Starts a match and returns its id. Its games go to the profile that the request names, or else to the loaded
+   * profile. An online match, or a match whose request brings a starting score, has no saved profile.
    */
   start(request: MatchRequest): string {
     const hasOwnScore = request.online || request.profile;
@@ -125,7 +126,10 @@ export class Session {
     return match.id;
   }
 
-  /** Starts a match for the same players as `previous`. It gets their saved profile, or else their names and a zero score. */
+  /**
+   * Starts a match for the same players as `previous`. It gets their saved profile, or else their names and a zero
+   * score.
+   */
   startFrom(previous: MatchView | null, request: MatchRequest): string {
     if (!previous || previous.online) return this.start(request);
     const profileUid = this.savedProfileFor(previous)?.uid;
@@ -134,7 +138,9 @@ export class Session {
     return this.start({ ...request, profile: zeroScore });
   }
 
-  /** Applies an action, such as a move, to a match. If the rules forbid it, this throws a `Refusal` and changes nothing. */
+  /**
+   * Applies an action, such as a move, to a match. If the rules forbid it, this throws a `Refusal` and changes nothing.
+   */
   act(id: string, action: Action): void {
     const { replica } = this;
     const shown = this.match(id);
@@ -174,7 +180,9 @@ export class Session {
     else this.act(match.id, { type: 'name', seat, name });
   }
 
-  /** Chooses the saved profile for new matches, and also for the match `matchId` if given. A null `uid` chooses none. */
+  /**
+   * Chooses the saved profile for new matches, and also for the match `matchId` if given. A null `uid` chooses none.
+   */
   loadProfile(uid: string | null, matchId?: string): void {
     batch(() => {
       this.replica.profileChoice.set({ profileUid: uid });
@@ -217,10 +225,10 @@ export class Session {
   }
 
   /**
-   * The content that the server should have when it is asked to replace or delete the item `shown`. This can differ from
-   * what the player sees. Say a profile shows 5 games, and 2 of them are pending: the server should have 3, because the
-   * pending games are sent after the request. If the item has changed since it was shown, the outdated content is
-   * returned, so that the server finds a conflict and keeps the newer version.
+   * The content that the server should have when it is asked to replace or delete the item `shown`. This can differ
+   * from what the player sees. Say a profile shows 5 games, and 2 of them are pending: the server should have 3,
+   * because the pending games are sent after the request. If the item has changed since it was shown, the outdated
+   * content is returned, so that the server finds a conflict and keeps the newer version.
    */
   #expectedContent(list: ListName, shown: SavedItem): ItemContents[ListName] {
     const contentIn = (items: SavedItem[]): ItemContents[ListName] | undefined =>

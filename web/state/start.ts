@@ -23,7 +23,8 @@ export function startSession(): void {
   });
   void sync.refresh();
 
-  // Ask the browser not to evict the site's storage. Firefox shows a prompt for this, so wait until there is a match to keep.
+  // Ask the browser not to evict the site's storage. Firefox shows a prompt for this, so wait until there is a match to
+  // keep.
   computed(() => session.matches.value.length > 0).subscribe((hasMatches) => {
     if (hasMatches) void navigator.storage?.persist?.();
   });

@@ -1,10 +1,10 @@
 /**
- * Decides when to talk to the server. There are two queues, one for reads and one for writes. Each makes one request at a
- * time, and neither waits for the other.
+ * Decides when to talk to the server. There are two queues, one for reads and one for writes. Each makes one request at
+ * a time, and neither waits for the other.
  *
- * Every request concerns one resource: a match, a saved item or the overview. When a request fails, its resource backs off
- * for a growing pause while the queue goes on with other resources. So one match that the server keeps failing on does
- * not hold up the rest.
+ * Every request concerns one resource: a match, a saved item or the overview. When a request fails, its resource backs
+ * off for a growing pause while the queue goes on with other resources. So one match that the server keeps failing on
+ * does not hold up the rest.
  */
 import { computed, type ReadonlySignal, signal } from '@preact/signals';
 import { backoff } from '../lib/time.ts';
@@ -29,12 +29,16 @@ export interface FailedRequest {
   count: number;
   /** How many requests the engine had completed when this request first failed. */
   successesBefore: number;
-  /** True if other requests have succeeded since the first failure, which shows that the connection is not the cause. */
+  /**
+   * True if other requests have succeeded since the first failure, which shows that the connection is not the cause.
+   */
   isIsolated: boolean;
   isBackingOff: boolean;
 }
 
-/** A request may fail this often before the player is warned. A class that arrives at once is throttled for a moment. */
+/**
+ * A request may fail this often before the player is warned. A class that arrives at once is throttled for a moment.
+ */
 export const MAX_QUIET_FAILURES = 5;
 /** After this many retries a read is dropped, until something asks for it again. A write is retried for ever. */
 const MAX_READ_RETRIES = 40;
@@ -73,7 +77,9 @@ export class SyncEngine {
     while (this.#running.size > 0) await Promise.all(this.#running.values());
   }
 
-  /** Fetches one match again, or by default the overview. If that read is already under way, a second read follows it. */
+  /**
+   * Fetches one match again, or by default the overview. If that read is already under way, a second read follows it.
+   */
   refresh(resourceId = OVERVIEW): Promise<void> {
     this.remote.stale.add(resourceId);
     return this.run();

@@ -13,7 +13,7 @@ export interface ItemContents {
 }
 export type ListName = keyof ItemContents;
 
-/** A saved game or a saved profile. */
+/** A saved game or a saved profile. The API calls them a `Save` and a `StoredProfile`. */
 export interface SavedItem<List extends ListName = ListName> {
   /** Stays the same when the item is renamed or its content is replaced. */
   uid: string;

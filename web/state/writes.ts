@@ -1,6 +1,6 @@
 /**
- * Turns the pending changes into requests to the API. Every request is idempotent, so it is safe to send it again after a
- * lost answer, or from two tabs at once.
+ * Turns the pending changes into requests to the API. Every request is idempotent, so it is safe to send it again after
+ * a lost answer, or from two tabs at once.
  */
 import { batch } from '@preact/signals';
 import { dequal } from 'dequal/lite';
@@ -12,7 +12,9 @@ import { OVERVIEW, profileItem, type Remote, saveItem } from './remote.ts';
 import type { Replica } from './replica.ts';
 import type { MatchView, SavedItem } from './types.ts';
 
-/** A request for the sync engine to make. Jobs with the same `resourceId` run in order. A job that throws is retried. */
+/**
+ * A request for the sync engine to make. Jobs with the same `resourceId` run in order. A job that throws is retried.
+ */
 export interface Job {
   resourceId: string;
   run(): Promise<void>;
@@ -38,8 +40,9 @@ export class Writes {
     // A match is not deleted until its pending games have been sent, because they still count in their profile.
     const waitsForCopy = (entry: OutboxEntry): boolean =>
       entry.type === 'leave' && copies.some(({ id }) => id === entry.match);
-    // A copy waits while one of its profiles is being saved, replaced or deleted. If its games arrived first, a new profile
-    // would not exist yet to get them, and an existing profile would seem to have been changed by another device.
+    // A copy waits while one of its profiles is being saved, replaced or deleted. If its games arrived first, a new
+    // profile would not exist yet to get them, and an existing profile would seem to have been changed by another
+    // device.
     const waitsForProfile = ({ profileUid, tallies }: MatchView): boolean =>
       outbox.some(
         (entry) =>
@@ -162,8 +165,9 @@ export class Writes {
   }
 
   /**
-   * The revision that a replacement or a deletion is conditional on. The entry cannot hold a revision, because the content
-   * that the player saw may have been pending, with no revision yet. So the revision is looked up now, by that content.
+   * The revision that a replacement or a deletion is conditional on. The entry cannot hold a revision, because the
+   * content that the player saw may have been pending, with no revision yet. So the revision is looked up now, by that
+   * content.
    */
   #expectedRevision(entry: OutboxEntry<'put' | 'delete'>): string {
     const confirmed = this.#confirmedItem(entry);

@@ -40,7 +40,7 @@ export function ConnectionNote(): JSX.Element {
   );
 }
 
-/** Changes that the server has refused. */
+/** The notices that stay until they are dismissed, such as why the server refused a change. */
 export function Notices(): JSX.Element {
   const { notices } = session.replica;
   return (

@@ -54,13 +54,13 @@ export function Switch({
 interface TextFieldProps {
   label: string;
   value: string;
-  most: number;
+  maxLength: number;
   placeholder?: string;
   onCommit(text: string): void;
 }
 
 /** A field whose text is committed by Enter or by leaving it. A change of `value` does not disturb the typing. */
-export function TextField({ label, value, most, placeholder, onCommit }: TextFieldProps): JSX.Element {
+export function TextField({ label, value, maxLength, placeholder, onCommit }: TextFieldProps): JSX.Element {
   const [draft, setDraft] = useState<string | null>(null);
   function commit(typed: string): void {
     if (typed !== value) onCommit(typed);
@@ -71,7 +71,7 @@ export function TextField({ label, value, most, placeholder, onCommit }: TextFie
       type="text"
       aria-label={label}
       value={draft ?? value}
-      maxLength={most}
+      maxLength={maxLength}
       placeholder={placeholder}
       spellcheck={false}
       autocomplete="off"

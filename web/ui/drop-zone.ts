@@ -1,8 +1,8 @@
 import { useEffect, useRef, useState } from 'preact/hooks';
 
 /**
- * Takes drops of files on the whole window, since a browser opens a file that nothing takes, in place of the site.
- * Gives the element that files are being dragged over, if any.
+ * Accepts dropped files anywhere in the window, because a browser would otherwise leave the site to open the file.
+ * Returns the element that files are being dragged over, if any.
  */
 export function useDropZone(onDrop: (transfer: DataTransfer, target: Element) => void): Element | null {
   const [over, setOver] = useState<Element | null>(null);

@@ -3,7 +3,7 @@ import { useEffect, useState } from 'preact/hooks';
 import icon from '../icon.svg';
 import { backoff, sleepOrWake } from '../lib/time.ts';
 
-/** A browser never tries a failed import again, so none is started until a small file of the site can be fetched. */
+/** A browser never retries a failed `import()`. So before importing, this checks that a small file can be fetched. */
 function isSiteReachable(): Promise<boolean> {
   return fetch(icon, { cache: 'no-store' }).then(
     ({ status }) => status < 500,
@@ -12,19 +12,19 @@ function isSiteReachable(): Promise<boolean> {
 }
 
 /**
- * A component whose code is fetched when it is first shown, and so is not in the first load. With `isNext`, it is
- * fetched as soon as the first page has been drawn, so that it is there before anyone asks.
+ * Makes a component whose code is fetched when it is first shown, which keeps it out of the first load. With
+ * `prefetch`, the code is fetched as soon as the first page has been drawn.
  */
 export function lazy<Props extends object>(
   load: () => Promise<FunctionComponent<Props>>,
-  { isNext = false } = {},
+  { prefetch = false } = {},
 ): FunctionComponent<Props> {
   let Loaded: FunctionComponent<Props> | undefined;
   async function fetchCode(): Promise<void> {
     Loaded = await load();
   }
   // A failure is reported when the component is shown.
-  if (isNext) setTimeout(() => fetchCode().catch(() => {}));
+  if (prefetch) setTimeout(() => fetchCode().catch(() => {}));
 
   return (props: Props): JSX.Element | null => {
     const [state, setState] = useState<'fetching' | 'offline' | 'ready' | 'failed'>('fetching');
@@ -32,7 +32,7 @@ export function lazy<Props extends object>(
     useEffect(() => {
       let isShown = true;
       async function fetchWhenReachable(): Promise<void> {
-        for (let failures = 0; !isNext && !(await isSiteReachable()); failures++) {
+        for (let failures = 0; !prefetch && !(await isSiteReachable()); failures++) {
           if (!isShown) return;
           setState('offline');
           await sleepOrWake(backoff(failures, 8000));

@@ -13,7 +13,7 @@ import { useUpload } from './use-upload.ts';
 export function UploadPage({ token }: { token: string }): JSX.Element {
   const { link, upload, start } = useUpload(token);
   const nameField = useRef<HTMLInputElement>(null);
-  /** A file that came before the name did. */
+  /** A file that was chosen before the student's name was typed. */
   const [heldFile, setHeldFile] = useState<File | null>(null);
   const [hint, setHint] = useState('');
 

@@ -18,13 +18,16 @@ export type UploadState =
   | { is: 'sending'; isRetrying: boolean }
   | { is: 'judging'; receipt: Receipt }
   | { is: 'done'; receipt: Receipt; outcome: Outcome }
-  /** `retry` goes on with the same upload, and is missing where that could not help. */
+  /** `retry` resumes the same upload. It is missing when a retry could not help. */
   | { is: 'failed'; message: string; retry?: (() => void) | undefined };
 
-/** The link may be `unknown` for want of a network. The form is offered then too, and sending finds out. */
+/**
+ * The link is `unknown` until the server has answered. The form is shown meanwhile, and the upload itself checks the
+ * link.
+ */
 export type LinkState = { is: 'unknown' } | ({ is: 'open' } & LinkDetails) | { is: 'refused'; message: string };
 
-/** How long a step is tried before the student is asked. */
+/** How long a step is retried before the student is shown the failure. */
 const PATIENCE_MS = 30_000;
 
 const send: Send = (path, init) => fetch(API_PATH + path, init);

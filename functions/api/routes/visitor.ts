@@ -76,7 +76,8 @@ export function visitorRoutes(services: Services) {
       }),
       async (c) => {
         const given = callersKey(c);
-        // A browser that has lost its storage proposes a new key. If its cookie still has the old key, it gets that back.
+        // A browser that has lost its storage proposes a new key. If its cookie still has the old key, it gets that
+        // back.
         const inCookie = c.req.valid('json').keyIsNew && readCookie(c)?.key;
         const key = inCookie && !(await visitors.isDeleted(visitorOf(inCookie))) ? inCookie : given;
         const visitor = visitorOf(key);
