@@ -1,7 +1,8 @@
 /**
- * Merges two copies of a match that is played at one screen. Each device plays in its own copy, even offline, and sends
- * the whole copy to the server. The match is a state-based CRDT: a merge never fails, and merging the same copy a
- * second time changes nothing, so a device can resend its copy after a lost answer.
+ * Merges two copies of a match that is played at one screen, as opposed to online. A person can open such a match on
+ * several devices. Each device plays in its own copy, even offline, and sends the whole copy to the server. The match
+ * is a state-based CRDT: a merge never fails, and merging the same copy a second time changes nothing, so a device can
+ * resend its copy after a lost answer.
  *
  * - Finished games are kept in grow-only counters, the tallies of `tally.ts`. If a phone and a laptop each finish a
  *   game while offline, the merged match has both games.

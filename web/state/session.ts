@@ -1,7 +1,7 @@
 /**
  * The site's state. Pages read a visitor's matches, saved games and saved profiles from the `Session`, and change them
  * through its methods. The design is offline-first: a change is stored on the device and shown at once, and it is sent
- * to the server in the background.
+ * to the server in the background. A visitor is whoever holds one secret key, on any number of devices.
  *
  * - `replica.ts` holds the data on the device, in two parts: the confirmed state, which is what the server last said,
  *   and the pending changes, which the server has not confirmed yet.

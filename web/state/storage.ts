@@ -111,6 +111,7 @@ export class DeviceStorage {
     this.#texts.value = texts;
   }
 
+  /** Deletes all the site's records, apart from those named in `except`. */
   clear(except: string[]): void {
     this.reload();
     for (const name of this.names) if (!except.includes(name)) this.write(name, null);

@@ -121,8 +121,8 @@ class OutboxUpgrade {
     let copy = match;
     if (entry.type === 'act') {
       const { action, position, at } = entry;
-      if (action.type !== 'name' && action.type !== 'profile' && position !== positionKey(match))
-        return 'needs request';
+      const dependsOnBoard = action.type !== 'name' && action.type !== 'profile';
+      if (dependsOnBoard && position !== positionKey(match)) return 'needs request';
       // Format 2 sent its entries strictly in order, so the oldest entry, and no other, may have reached the server
       // without an answer. If that entry ends a game, the server may have counted the game. A tally would count it
       // again, so the original request is repeated instead, and the server recognises it by its id.
@@ -146,6 +146,7 @@ class OutboxUpgrade {
     if (entry.type === 'game') {
       const { uid, winner, computer, id: requestId } = entry;
       const device = this.#device;
+      // A game that format 2 has already sent keeps its sequence number, so that the server recognises the retry.
       if (device.entry !== requestId) device.sequence = Math.max(device.sequence + 1, entry.at);
       const game = { winner, computer, requestId, device: device.id, sequence: device.sequence };
       return { type: 'game', list: 'profiles', uid, game };
@@ -154,7 +155,8 @@ class OutboxUpgrade {
     const { replica } = this.session;
     const shown = this.session.items[entry.list].value.find(({ uid }) => uid === entry.uid);
     const stored = itemViews(replica, entry.list).find(({ uid }) => uid === entry.uid);
-    // The player saw a profile with its pending games. `seen` must now leave those games out, as `Session` does.
+    // In format 2, `seen` included a profile's pending games. Format 3 sends those games after the mutation, so the new
+    // `seen` must leave them out.
     const isAsSeen = shown && stored && fingerprint(shown.content) === entry.seen;
     return { ...entry, seen: isAsSeen ? stored.content : JSON.parse(entry.seen), counted: shown?.counted } as Mutation;
   }
