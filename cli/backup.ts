@@ -31,7 +31,7 @@ async function earlierBackupAt(path: string): Promise<Stats | null> {
 
 export async function run(path: string, options: TableOptions): Promise<void> {
   exitOnSignals();
-  refuseMissingFolder(options);
+  await refuseMissingFolder(options);
   const earlier = await earlierBackupAt(path);
   // Someone who means `restore` and types `backup` must not lose their only copy to an empty table.
   function keepEarlier(_draft: string, target: string): void {

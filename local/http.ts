@@ -1,3 +1,4 @@
+import { randomBytes } from 'node:crypto';
 import { once } from 'node:events';
 import { createServer, type IncomingMessage, type Server, type ServerResponse } from 'node:http';
 import type { AddressInfo } from 'node:net';
@@ -27,10 +28,6 @@ export function hasLoopbackHost({ headers }: IncomingMessage): boolean {
 export function isFromAwsClient(request: IncomingMessage): boolean {
   const { origin, authorization = '' } = request.headers;
   return hasLoopbackHost(request) && origin === undefined && authorization.startsWith('AWS4-');
-}
-
-export function forAwsClientsOnly(handler: Handler): Handler {
-  return (request, response) => (isFromAwsClient(request) ? handler(request, response) : response.writeHead(403).end());
 }
 
 export function serverFor(handler: Handler): Server {
@@ -64,6 +61,22 @@ export async function listen(server: Server, port = 0, host = HOST): Promise<Ser
         server.closeAllConnections();
       }),
   };
+}
+
+/**
+ * Serves AWS clients on a free port. Any user of the machine can connect to a port, so the returned address ends in a
+ * secret, as in `http://127.0.0.1:41234/SECRET`, and a request without it is refused. `handler` does not see the secret.
+ */
+export async function listenPrivately(handler: Handler): Promise<Service> {
+  const secretPath = `/${randomBytes(16).toString('hex')}`;
+  const { url, close } = await listen(
+    serverFor((request, response) => {
+      if (!request.url?.startsWith(secretPath) || !isFromAwsClient(request)) return response.writeHead(403).end();
+      request.url = request.url.slice(secretPath.length);
+      return handler(request, response);
+    }),
+  );
+  return { url: url + secretPath, close };
 }
 
 /** Null if the body is longer than `maxBytes`, in which case it is read to its end and not kept. */

@@ -1,7 +1,7 @@
-import { mkdirSync } from 'node:fs';
 import { ClassicLevel } from 'classic-level';
 import { type DataPaths, runningAt } from './data-folder.ts';
 import { FolderInUse, StartError } from './errors.ts';
+import { makeFolder, OWNER_ONLY } from './folders.ts';
 
 /**
  * Opens an empty LevelDB only for its lock. The operating system releases that when the process ends, even by a kill,
@@ -9,7 +9,8 @@ import { FolderInUse, StartError } from './errors.ts';
  */
 export async function lockDataFolder({ root, lock }: DataPaths): Promise<{ close(): Promise<void> }> {
   try {
-    mkdirSync(root, { recursive: true });
+    // An existing folder keeps its mode, since it may hold other things too, as with `--data .`.
+    makeFolder(root, OWNER_ONLY);
     const holder = new ClassicLevel(lock);
     await holder.open();
     return holder;

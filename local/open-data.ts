@@ -8,6 +8,7 @@ import { findDamage } from './dynamodb/integrity.ts';
 import { startDynamoDb } from './dynamodb/server.ts';
 import { ensureTable } from './dynamodb/tables.ts';
 import { isDiskFull, StartError } from './errors.ts';
+import { makePrivateFolder } from './folders.ts';
 import type { Service } from './http.ts';
 import { lockDataFolder } from './lock.ts';
 
@@ -36,6 +37,7 @@ export async function openDataFolder(paths: DataPaths, log: Pick<Log, 'warn'>): 
   };
   try {
     await refuseIfDamaged(paths);
+    makePrivateFolder(paths.tables);
     // A server that was killed has left its addresses, which another program may have by now.
     rmSync(paths.addresses, { force: true });
     database = await startDynamoDb(paths.tables, (error) => log.warn('Deleted items are not erased yet', { error }));

@@ -17,7 +17,7 @@ import { BUCKET, CREDENTIALS, clientConfig, LOCAL_FOLDERS_TABLE, LOCAL_GAMES_TAB
 import { type Addresses, type DataPaths, dataPaths, type Running } from './data-folder.ts';
 import { DISK_FULL_STATUS, isDiskFull, StartError } from './errors.ts';
 import { s3Event } from './events.ts';
-import { forAwsClientsOnly, listen, serverFor } from './http.ts';
+import { listen, listenPrivately, serverFor } from './http.ts';
 import { refuseLongName } from './long-names.ts';
 import { reachableAddresses, urlOf } from './network.ts';
 import { openDataFolder } from './open-data.ts';
@@ -85,7 +85,7 @@ async function startJudge({ closeLater, log, s3, table }: Dependencies, store: F
   store.onBadName = oncePerText((key) => log.warn('Not judged', { key, summary: 'its name is not UTF-8; rename it' }));
   await recover(store);
 
-  const queueUrl = closeLater(await listen(serverFor(forAwsClientsOnly(queue.endpoint)))).url;
+  const queueUrl = closeLater(await listenPrivately(queue.endpoint)).url;
   const sqs = closeLater(new SQSClient(clientConfig(queueUrl)));
   queue.consumeWith(createJudgeHandler({ s3, sqs, queueUrl, table: folders, log }));
   closeLater({ close: () => queue.consumeWith(null) });
@@ -103,7 +103,7 @@ async function startGames(
   const { closeLater, log, s3 } = dependencies;
   const table = dependencies.table(LOCAL_GAMES_TABLE);
   const sockets = new Sockets();
-  const management = closeLater(await listen(serverFor(forAwsClientsOnly(sockets.endpoint))));
+  const management = closeLater(await listenPrivately(sockets.endpoint));
   const pusher = closeLater(new Pusher(table, clientConfig(`${management.url}/${LIVE_STAGE}`), log));
   const api = createApi({
     table,
@@ -142,23 +142,26 @@ export async function startSystem(options: SystemOptions): Promise<System> {
   try {
     const dynamodb = closeLater(await openDataFolder(paths, log)).url;
     const store = new FolderStore(paths);
-    const bucket = s3Handler(store);
     // The functions reach the bucket on a port of their own, so that they can start before its usual port is tried.
-    const s3 = closeLater(new S3Client(clientConfig(closeLater(await listen(serverFor(bucket))).url)));
+    const privateBucket = closeLater(await listenPrivately(s3Handler(store)));
+    const s3 = closeLater(new S3Client(clientConfig(privateBucket.url)));
     const table = (name: string): Table => closeLater(new Table(name, clientConfig(dynamodb)));
     await startJudge({ closeLater, log, s3, table }, store);
     const site = await startGames({ closeLater, log, s3, table }, options);
 
+    const bucketServer = serverFor(s3Handler(store, { ownUserOnly: true }));
+    const bucket = closeLater(await listen(bucketServer, port === 0 ? 0 : port + 1));
     const network = host && reachableAddresses(host).map((address) => urlOf(address, new URL(site).port || 80));
     const addresses: Addresses = {
       site,
       ...(network && { network }),
       ...(publicUrl && { publicUrl }),
-      s3: closeLater(await listen(serverFor(bucket), port && port + 1)).url,
+      s3: bucket.url,
       bucket: BUCKET,
       ...CREDENTIALS,
     };
-    writeFileSync(paths.addresses, JSON.stringify({ ...addresses, dynamodb } satisfies Running));
+    // The database's address has its secret in it, so only the owner may read this file.
+    writeFileSync(paths.addresses, JSON.stringify({ ...addresses, dynamodb } satisfies Running), { mode: 0o600 });
     closeLater({ close: () => rmSync(paths.addresses, { force: true }) });
     return { addresses, paths, dynamodb, close };
   } catch (error) {

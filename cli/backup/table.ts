@@ -1,6 +1,7 @@
 /** Reaches the games table that a command's options name: a deployed one, or that of a data folder. */
-import { existsSync } from 'node:fs';
+import { access } from 'node:fs/promises';
 import { DynamoDB } from '@aws-sdk/client-dynamodb';
+import { errorCode } from '../../core/error-code.ts';
 import { printable } from '../../core/words.ts';
 import { isNamed, timeouts } from '../../functions/aws/runtime.ts';
 import { clientConfig, LOCAL_GAMES_TABLE } from '../../local/clients.ts';
@@ -37,13 +38,16 @@ async function databaseOf(data: string): Promise<Service> {
   }
 }
 
-export function refuseMissingFolder({ data, table }: TableOptions): void {
+export async function refuseMissingFolder({ data, table }: TableOptions): Promise<void> {
   if (table !== undefined) return;
   const { root, tables } = dataPaths(data);
-  if (!existsSync(tables))
+  await access(tables).catch((error: unknown) => {
     throw new Failure(
-      `${printable(root)} has no database. Name a data folder with --data, or a deployed table with --table.`,
+      errorCode(error) === 'EACCES'
+        ? `${printable(root)} is closed to you. Run this as the user who owns it.`
+        : `${printable(root)} has no database. Name a data folder with --data, or a deployed table with --table.`,
     );
+  });
 }
 
 function causeOf(error: unknown): string {

@@ -5,6 +5,7 @@ import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
 import { pipeline } from 'node:stream/promises';
 import { printable } from '../../core/words.ts';
+import { flushFolder } from '../../local/folders.ts';
 import { Failure, withFileErrors } from '../failure.ts';
 
 export const STANDARD = '-';
@@ -68,6 +69,7 @@ async function replaceFile<T>(
     }
     await writing(async () => beforeReplacing?.(draft, target));
     await writing(() => rename(draft, target));
+    if (durable) await writing(async () => flushFolder(dirname(target)));
     return value;
   });
 }

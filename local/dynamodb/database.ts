@@ -27,13 +27,13 @@ export class Database {
     return work(this.#level);
   }
 
-  /** Runs `work` after all earlier writes, and then stores what it has added to the batch. */
+  /** Runs `work` after all earlier writes, stores what it has added to the batch, and waits until the disk has that. */
   write<T>(work: (level: Level, batch: Batch) => Promise<T>): Promise<T> {
     const written = this.#lastWrite.then(async () => {
       if (this.#needsOpening) await this.#open();
       const batch: Batch = [];
       const result = await work(this.#level, batch);
-      await this.#level.batch(batch).catch((error: unknown) => {
+      await this.#level.batch(batch, { sync: true }).catch((error: unknown) => {
         // Half a record may be left in LevelDB's log, and whatever followed it there would be dropped at the next start.
         this.#needsOpening = true;
         throw error;

@@ -9,6 +9,7 @@ import { join } from 'node:path';
 import { pipeline } from 'node:stream/promises';
 import { ClassicLevel } from 'classic-level';
 import { errorCode } from '../../core/error-code.ts';
+import { OWNER_ONLY } from '../folders.ts';
 
 /** A line for each finished file: its name, its size and its SHA-256. LevelDB does not check its tables as it reads them. */
 const CHECKSUMS = 'CHECKSUMS';
@@ -48,7 +49,7 @@ async function changedFile(folder: string, names: string[]): Promise<string | nu
 
 /** Opens a copy, which LevelDB is free to spoil, and reads all of it. */
 async function damageInCopy(folder: string, names: string[], copy: string): Promise<string | null> {
-  await mkdir(copy);
+  await mkdir(copy, OWNER_ONLY);
   for (const name of names.filter(isPart)) {
     const [from, to] = [join(folder, name), join(copy, name)];
     // A hard link takes no room, but not every disk has them.

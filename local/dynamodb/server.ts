@@ -3,7 +3,7 @@ import { json } from 'node:stream/consumers';
 import { GAMES_TABLE } from '../../functions/tables.ts';
 import { LOCAL_GAMES_TABLE } from '../clients.ts';
 import { DISK_FULL, DISK_FULL_STATUS, isDiskFull } from '../errors.ts';
-import { forAwsClientsOnly, type Handler, listen, type Service, serverFor } from '../http.ts';
+import { type Handler, listenPrivately, type Service } from '../http.ts';
 import { Database } from './database.ts';
 import { type DynamoDbError, deleteExpired, rebuildIndexes, runOperation } from './dynalite.ts';
 
@@ -45,7 +45,7 @@ export async function startDynamoDb(folder: string, onSweepFailed = (_error: unk
   const timer = setInterval(() => {
     sweeping = sweep(database).catch(onSweepFailed);
   }, SWEEP_EVERY_MS).unref();
-  const server = await listen(serverFor(forAwsClientsOnly(handlerFor(database))));
+  const server = await listenPrivately(handlerFor(database));
   return {
     url: server.url,
     async close() {

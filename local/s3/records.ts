@@ -1,6 +1,7 @@
 import { createHash } from 'node:crypto';
-import { mkdirSync, readdirSync, readFileSync, renameSync, rmSync, type Stats, writeFileSync } from 'node:fs';
+import { readdirSync, readFileSync, renameSync, rmSync, type Stats, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { flushFolder, makePrivateFolder } from '../folders.ts';
 
 /** Formats 1 and 2 differ only in `permissions`, which is optional. */
 const RECORD_FORMAT = 2;
@@ -45,7 +46,7 @@ export class ObjectRecords {
   readonly #byIdentity = new Map<string, ObjectRecord>();
 
   constructor(private readonly folder: string) {
-    mkdirSync(folder, { recursive: true });
+    makePrivateFolder(folder);
     for (const name of readdirSync(folder).filter((each) => each.endsWith('.json'))) {
       try {
         this.#index(JSON.parse(readFileSync(join(folder, name), 'utf8')));
@@ -65,8 +66,9 @@ export class ObjectRecords {
 
   set(record: ObjectRecord): void {
     const path = this.#pathOf(record.key);
-    writeFileSync(`${path}.new`, JSON.stringify({ ...record, format: RECORD_FORMAT }));
+    writeFileSync(`${path}.new`, JSON.stringify({ ...record, format: RECORD_FORMAT }), { flush: true });
     renameSync(`${path}.new`, path);
+    flushFolder(this.folder);
     this.#index(record);
   }
 

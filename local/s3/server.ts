@@ -2,6 +2,7 @@
 import type { IncomingMessage, ServerResponse } from 'node:http';
 import { BUCKET } from '../clients.ts';
 import { type Handler, isFromAwsClient, readBody } from '../http.ts';
+import { isFromAnotherUser } from '../peer-user.ts';
 import { S3Error, toS3Error } from './errors.ts';
 import { keyIn } from './keys.ts';
 import { LIST_OPTIONS, listObjects } from './list.ts';
@@ -10,7 +11,11 @@ import { type Call, deleteObject, deleteObjects, getObject, getTags, putObject }
 import type { FolderStore } from './store.ts';
 import { sendXml } from './xml.ts';
 
-export function s3Handler(store: FolderStore): Handler {
+const OWN_USER_ONLY =
+  'This bucket answers only the user who runs "game-suite serve". Run this as that user, or ask them for an upload link.';
+
+/** `ownUserOnly` is for a port that is no secret. Credentials cannot protect it, since the bucket accepts any. */
+export function s3Handler(store: FolderStore, { ownUserOnly = false } = {}): Handler {
   const uploads = new MultipartUploads(store);
   const CreationDate = new Date().toISOString();
 
@@ -32,9 +37,10 @@ export function s3Handler(store: FolderStore): Handler {
     'object DELETE uploadId': (call) => uploads.abort(call),
   };
 
-  function route(request: IncomingMessage, response: ServerResponse): unknown {
+  async function route(request: IncomingMessage, response: ServerResponse): Promise<unknown> {
     if (!isFromAwsClient(request))
       throw new S3Error('AccessDenied', 'This bucket answers AWS clients on this machine, and no web page.');
+    if (ownUserOnly && (await isFromAnotherUser(request.socket))) throw new S3Error('AccessDenied', OWN_USER_ONLY);
     const [path = '', search] = (request.url ?? '').split(/\?(.*)/s);
     const query = new URLSearchParams(search);
     const key = path === '/' ? '' : keyIn(path);

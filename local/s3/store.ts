@@ -3,7 +3,6 @@ import {
   closeSync,
   createWriteStream,
   fstatSync,
-  mkdirSync,
   openSync,
   renameSync,
   rmdirSync,
@@ -17,6 +16,7 @@ import { pipeline } from 'node:stream/promises';
 import { errorCode } from '../../core/error-code.ts';
 import { isBoardFile } from '../../functions/judge/names.ts';
 import type { DataPaths } from '../data-folder.ts';
+import { flushFolder, makeFolder, makePrivateFolder } from '../folders.ts';
 import { S3Error } from './errors.ts';
 import { fileAndFolderClash, pathOf, pathToWrite } from './keys.ts';
 import { fileStateOf, type Headers, type ObjectRecord, ObjectRecords, stampOf } from './records.ts';
@@ -51,7 +51,8 @@ export class FolderStore {
     this.#scratch = scratch;
     this.records = new ObjectRecords(records);
     rmSync(scratch, { recursive: true, force: true });
-    for (const folder of [bucket, scratch]) mkdirSync(folder, { recursive: true });
+    makePrivateFolder(scratch);
+    makePrivateFolder(bucket, { mayBeShared: true });
   }
 
   async stage(body: AsyncIterable<Uint8Array>): Promise<Staged> {
@@ -64,7 +65,7 @@ export class FolderStore {
       }
     }
     try {
-      await pipeline(hashed, createWriteStream(path, { highWaterMark: 1024 * 1024 }));
+      await pipeline(hashed, createWriteStream(path, { highWaterMark: 1024 * 1024, flush: true }));
     } catch (error) {
       rmSync(path, { force: true });
       throw error;
@@ -76,8 +77,9 @@ export class FolderStore {
   commit(key: string, { path, etag }: Staged, { contentType, metadata }: Headers): ObjectInfo {
     try {
       const target = pathToWrite(this.root, key);
-      mkdirSync(dirname(target), { recursive: true });
+      makeFolder(dirname(target));
       renameSync(path, target);
+      flushFolder(dirname(target));
       const file = { key, stats: statSync(target) };
       this.#lastTime = Math.max(Date.now(), this.#lastTime + 1);
       const uploadedAt = new Date(this.#lastTime).toISOString();
@@ -161,13 +163,14 @@ export class FolderStore {
   }
 
   makeFolder(key: string): void {
-    mkdirSync(pathOf(this.root, key), { recursive: true });
+    makeFolder(pathOf(this.root, key));
   }
 
   delete(key: string): void {
     if (!this.has(key)) return;
     const path = pathOf(this.root, key);
     rmSync(path);
+    flushFolder(dirname(path));
     this.records.delete(key);
     try {
       for (let folder = dirname(path); folder !== this.root; folder = dirname(folder)) rmdirSync(folder);

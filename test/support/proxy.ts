@@ -28,8 +28,9 @@ export async function startProxy(target) {
 
       const { expect: _, ...headers } = request.headers;
       const answer = await new Promise((resolve, reject) => {
+        const path = new URL(target).pathname.replace(/\/$/, '') + request.url;
         // A new connection each time, since MinIO closes one unannounced after refusing a write.
-        const options = { method: request.method, path: request.url, headers, agent: false };
+        const options = { method: request.method, path, headers, agent: false };
         send(target, options, resolve).on('error', reject).end(body);
       });
       const content = await buffer(answer);

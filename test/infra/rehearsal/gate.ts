@@ -5,7 +5,8 @@ import { listen, serverFor } from '../../../local/http.ts';
 import { callOf } from './calls.ts';
 import { allows, unused } from './iam.ts';
 
-async function forward({ method, url: path, headers: { expect: _, ...headers } }, body, to) {
+async function forward({ method, url, headers: { expect: _, ...headers } }, body, to) {
+  const path = new URL(to).pathname.replace(/\/$/, '') + url;
   const [answer] = await once(send(to, { method, path, headers, agent: false }).end(body), 'response');
   return answer;
 }
