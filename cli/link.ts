@@ -1,15 +1,15 @@
 /** Makes, lists and revokes upload links. */
+
 import { paginateListObjectsV2 } from '@aws-sdk/client-s3';
 import { DEFAULT_LINK_DAYS, makeLink, parseLink } from '../core/links/link.ts';
 import { printable } from '../core/words.ts';
+import { type BucketClient, readText } from '../functions/aws/s3.ts';
 import {
-  type BucketClient,
   createLink,
   hashIn,
   invalidFolderReason,
   type LinkRecord,
   readRecord,
-  readText,
   recordKeyOf,
   SITE_ADDRESS_KEY,
 } from '../functions/links/record.ts';

@@ -2,7 +2,7 @@
 import { createReadStream } from 'node:fs';
 import { basename } from 'node:path';
 import { randomId } from '../core/ids.ts';
-import { LinkClient, LinkError, type Send } from '../core/links/client.ts';
+import { type ApiFetch, LinkClient, LinkError } from '../core/links/client.ts';
 import { MAX_UPLOAD_BYTES, parseLink, UPLOAD_TOO_LARGE } from '../core/links/link.ts';
 import { printable } from '../core/words.ts';
 import { API_PATH } from '../functions/site.ts';
@@ -34,7 +34,7 @@ export async function run(file: string, { link: given, name, timeout = WAIT_SECO
   if (name === undefined) throw new Failure('Say whose file it is, as in --name "Ada Lovelace".', EXIT.usage);
   const content = await contentOf(file);
 
-  const send: Send = (path, init) => fetch(link.site + API_PATH + path, init);
+  const send: ApiFetch = (path, init) => fetch(link.site + API_PATH + path, init);
   const client = new LinkClient(send, link.token, timeout * 1000);
   try {
     const upload = { name, file: file === STANDARD ? '' : basename(file), content, requestId: randomId() };

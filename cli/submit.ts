@@ -53,8 +53,8 @@ export async function run(file: string, options: BucketOptions & { key?: string 
       }
       if (isRefused) throw new Failure(Buffer.concat(refusal).toString().trimEnd());
     });
-    const reading = await bucket.readingOf(key);
-    if (reading) say(printable(reading));
+    const summary = await bucket.summaryOf(key);
+    if (summary) say(printable(summary));
     say(printable(`The results are at s3://${bucket.name}/${resultsKey(key)}`));
   } finally {
     bucket.close();

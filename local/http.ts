@@ -8,7 +8,7 @@ import { isEveryNetwork, urlOf } from './network.ts';
 
 export const HOST = '127.0.0.1';
 
-export type Handler = (request: IncomingMessage, response: ServerResponse) => unknown;
+export type RequestHandler = (request: IncomingMessage, response: ServerResponse) => unknown;
 
 export interface Service {
   url: string;
@@ -30,7 +30,7 @@ export function isFromAwsClient(request: IncomingMessage): boolean {
   return hasLoopbackHost(request) && origin === undefined && authorization.startsWith('AWS4-');
 }
 
-export function serverFor(handler: Handler): Server {
+export function serverFor(handler: RequestHandler): Server {
   // Uploads may take long, and a client must not find that an idle connection closed under it.
   return createServer({ requestTimeout: 0, keepAliveTimeout: 120_000 }, async (request, response) => {
     try {
@@ -67,7 +67,7 @@ export async function listen(server: Server, port = 0, host = HOST): Promise<Ser
  * Serves AWS clients on a free port. Any user of the machine can connect to a port, so the returned address ends in a
  * secret, as in `http://127.0.0.1:41234/SECRET`, and a request without it is refused. `handler` does not see the secret.
  */
-export async function listenPrivately(handler: Handler): Promise<Service> {
+export async function listenPrivately(handler: RequestHandler): Promise<Service> {
   const secretPath = `/${randomBytes(16).toString('hex')}`;
   const { url, close } = await listen(
     serverFor((request, response) => {

@@ -3,7 +3,7 @@ import { statusOf } from '../functions/aws/runtime.ts';
 import { type JudgeHandler, MAX_RECEIVES } from '../functions/judge/consumer.ts';
 import { DISK_FULL_STATUS, isDiskFull } from './errors.ts';
 import { sqsEvent } from './events.ts';
-import { type Handler, readBody } from './http.ts';
+import { type RequestHandler, readBody } from './http.ts';
 
 interface Message {
   body: string;
@@ -26,7 +26,7 @@ export class Queue {
   #consumer: JudgeHandler | null = null;
 
   /** The one SQS call that the judge makes, ChangeMessageVisibility. */
-  readonly endpoint: Handler = async (request, response) => {
+  readonly endpoint: RequestHandler = async (request, response) => {
     const { ReceiptHandle, VisibilityTimeout } = JSON.parse(String(await readBody(request, 4096)));
     const isKnown =
       request.headers['x-amz-target'] === 'AmazonSQS.ChangeMessageVisibility' && this.#visibility.has(ReceiptHandle);

@@ -4,7 +4,7 @@ import type { Duplex } from 'node:stream';
 import { type WebSocket, WebSocketServer } from 'ws';
 import type { LiveHandler } from '../functions/live/subscriber.ts';
 import { socketMessageEvent } from './events.ts';
-import { type Handler, readBody } from './http.ts';
+import { type RequestHandler, readBody } from './http.ts';
 
 const MAX_MESSAGE_BYTES = 128 * 1024;
 const IDLE_MS = 10 * 60_000;
@@ -14,7 +14,7 @@ export class Sockets {
   readonly #server = new WebSocketServer({ noServer: true, maxPayload: MAX_MESSAGE_BYTES });
   readonly #open = new Map<string, WebSocket>();
 
-  readonly endpoint: Handler = async (request, response) => {
+  readonly endpoint: RequestHandler = async (request, response) => {
     const id = /\/(?:@|%40)connections\/([^/?]+)/.exec(request.url ?? '')?.[1] ?? '';
     const socket = this.#open.get(decodeURIComponent(id));
     const data = await readBody(request, MAX_MESSAGE_BYTES);

@@ -6,7 +6,7 @@ import type { Push, Subscribe } from '../../functions/live/messages.ts';
 import { API_PATH, LIVE_STAGE } from '../../functions/site.ts';
 
 /** Like `fetch`, but given a path on the site. */
-export type Send = (path: string, init: RequestInit) => Response | Promise<Response>;
+export type SiteFetch = (path: string, init: RequestInit) => Response | Promise<Response>;
 
 export interface Answer<Body> {
   status: number;
@@ -29,7 +29,7 @@ export function unexpectedAnswer(request: string, status: number, body: unknown)
 }
 
 /** Calls the API as the visitor with this `key`: a new one by default, and nobody if it is null. */
-export function apiClient(send: Send, key: string | null = randomBytes(24).toString('base64url')): ApiClient {
+export function apiClient(send: SiteFetch, key: string | null = randomBytes(24).toString('base64url')): ApiClient {
   const call: ApiClient['call'] = async (method, path, body, headers) => {
     const answer = await send(API_PATH + path, {
       method,

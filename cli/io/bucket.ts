@@ -1,14 +1,15 @@
 /** A judge's bucket as its users see it: upload, wait, download. */
 import { randomBytes } from 'node:crypto';
 import type { Readable } from 'node:stream';
-import { text } from 'node:stream/consumers';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { DeleteObjectCommand, S3Client } from '@aws-sdk/client-s3';
 import { Upload } from '@aws-sdk/lib-storage';
 import { errorCode } from '../../core/error-code.ts';
 import { isNamed, statusOf } from '../../functions/aws/runtime.ts';
+import type { BucketClient } from '../../functions/aws/s3.ts';
 import { Bucket, type StoredObject } from '../../functions/judge/bucket.ts';
-import { HOME_FOLDER, readingKey, resultsKey, sourceOf } from '../../functions/judge/names.ts';
+import { HOME_FOLDER, resultsKey, sourceOf } from '../../functions/judge/names.ts';
+import { readSummary } from '../../functions/judge/read-as.ts';
 import { BUCKET, clientConfig } from '../../local/clients.ts';
 import { DEFAULT_PORT, runningAt } from '../../local/data-folder.ts';
 import { HOST } from '../../local/http.ts';
@@ -37,6 +38,12 @@ const WHY_SLOW =
 /** A folder name that sorts by time, with a random part so that no other client picks the same. */
 export function newFolder(parent: string): string {
   return `${parent}/${new Date().toISOString().slice(0, 19).replaceAll(':', '-')}-${randomBytes(4).toString('hex')}/`;
+}
+
+/** S3 answers 403 for a missing key if the caller may list only a folder of their own, so that counts as missing. */
+function nullIfForbidden(error: unknown): null {
+  if (statusOf(error) === 403) return null;
+  throw error;
 }
 
 export class JudgeBucket {
@@ -80,16 +87,16 @@ export class JudgeBucket {
     }
   }
 
-  /** How the judge read the upload that has the results now beside `key`. Null for a plain file, of which it says nothing. */
-  async readingOf(key: string): Promise<string | null> {
-    const to = resultsKey(key) ?? key;
-    const [results, reading] = await Promise.all([this.head(to), this.head(readingKey(to))]);
-    if (!reading || reading.resultOf !== results?.resultOf) return null;
-    return this.call(async () => (await text(this.#objects.read(reading))).trimEnd());
+  /** The judge's summary of how it read the board file at `key`, or null if it wrote none. */
+  async summaryOf(key: string): Promise<string | null> {
+    const results = await this.head(resultsKey(key) ?? key);
+    const source = results?.resultOf;
+    if (!source) return null;
+    return this.call((bucket) => readSummary(bucket, results.key, source).catch(nullIfForbidden));
   }
 
   /** Makes other calls with this bucket's client, and puts their failures into words. */
-  call<T>(work: (bucket: { s3: S3Client; name: string }) => Promise<T>): Promise<T> {
+  call<T>(work: (bucket: BucketClient) => Promise<T>): Promise<T> {
     return work({ s3: this.#s3, name: this.name }).catch((error: unknown) => Promise.reject(this.#explain(error)));
   }
 
@@ -112,17 +119,13 @@ export class JudgeBucket {
     );
   }
 
-  /** Null for a missing key, to which S3 may answer 403 if the caller can list only a folder of their own. */
+  /** Returns null for a missing key. */
   head(key: string): Promise<StoredObject | null> {
-    return this.#objects
-      .head(key)
-      .catch((error: unknown) => (statusOf(error) === 403 ? null : Promise.reject(this.#explain(error))));
+    return this.call(() => this.#objects.head(key).catch(nullIfForbidden));
   }
 
   async delete(key: string): Promise<void> {
-    await this.#s3.send(new DeleteObjectCommand({ Bucket: this.name, Key: key })).catch((error: unknown) => {
-      throw this.#explain(error);
-    });
+    await this.call(({ s3, name }) => s3.send(new DeleteObjectCommand({ Bucket: name, Key: key })));
   }
 
   close(): void {

@@ -15,10 +15,10 @@ export interface Receipt {
 }
 
 /** `results` is the text of results.txt. In a refusal it has a line for each problem. A plain file has no `summary`. */
-export type Outcome =
+export type UploadResult =
   { state: 'judged'; results: string; summary: string | null } | { state: 'refused'; results: string };
 
-export type Progress = Outcome | { state: 'waiting' };
+export type UploadStatus = UploadResult | { state: 'waiting' };
 
 export interface Upload {
   /** The student's. */
@@ -49,14 +49,14 @@ const MAX_PAUSE_MS = 2000;
 const MAX_REQUEST_MS = 60_000;
 
 /** Calls the API. `path` is below its root, such as `/link`. */
-export type Send = (path: string, init: RequestInit) => Promise<Response>;
+export type ApiFetch = (path: string, init: RequestInit) => Promise<Response>;
 
 export class LinkClient {
-  /** Each call is retried until `patienceMs` have passed. */
+  /** Each call is retried until `timeoutMs` have passed. */
   constructor(
-    private readonly send: Send,
+    private readonly send: ApiFetch,
     private readonly token: string,
-    private readonly patienceMs: number,
+    private readonly timeoutMs: number,
   ) {}
 
   details(): Promise<LinkDetails> {
@@ -70,16 +70,16 @@ export class LinkClient {
     return this.#retry(() => this.#call<Receipt>(path, content), onRetry);
   }
 
-  outcomeOf({ id }: Receipt): Promise<Outcome> {
+  outcomeOf({ id }: Receipt): Promise<UploadResult> {
     return this.#retry(async () => {
-      const progress = await this.#call<Progress>(`/results/${id}`);
+      const progress = await this.#call<UploadStatus>(`/results/${id}`);
       if (progress.state !== 'waiting') return progress;
       throw new LinkError('slow', 'The file is uploaded, but the judge has not reached it yet.');
     });
   }
 
   async #retry<T>(attempt: () => Promise<T>, onRetry?: () => void): Promise<T> {
-    const deadline = Date.now() + this.patienceMs;
+    const deadline = Date.now() + this.timeoutMs;
     for (let pause = FIRST_PAUSE_MS; ; pause = Math.min(pause * 1.5, MAX_PAUSE_MS)) {
       try {
         return await attempt();
@@ -97,7 +97,7 @@ export class LinkClient {
       method: content ? 'PUT' : 'GET',
       headers: { authorization: `Bearer ${this.token}`, 'content-type': 'application/octet-stream' },
       body: content ?? null,
-      signal: AbortSignal.timeout(content ? MAX_REQUEST_MS : Math.min(this.patienceMs, MAX_REQUEST_MS)),
+      signal: AbortSignal.timeout(content ? MAX_REQUEST_MS : Math.min(this.timeoutMs, MAX_REQUEST_MS)),
     }).catch(() => null);
     const body = await answer?.json().catch(() => null);
     if (answer?.ok && body) return body;

@@ -1,8 +1,9 @@
 /** Dates as `2027-01-31`, and the streak of days on which the puzzle was solved. A page can load this without the solver. */
+
 import { Refusal } from '../errors.ts';
+import { DAY_MS } from '../time.ts';
 import { quoted } from '../words.ts';
 
-const DAY_MS = 24 * 60 * 60 * 1000;
 const FIRST_DAY = Date.parse('0000-01-01');
 
 /** The date on the player's own calendar. */

@@ -28,7 +28,7 @@ const PLACINGS = 9 * 8 * 7 * 6 * (5 * 4) * (5 * 4);
 /** Multiplying by this shuffles the numbers, as it shares no factor with `PLACINGS`. It leaves no group without a puzzle. */
 const SHUFFLE = 400_811;
 /** With fewer moves that survive the next one, the solution could be found by ruling out the rest. */
-const FEWEST_SAFE_MOVES = 3;
+const MIN_SAFE_MOVES = 3;
 
 /** The board with this number. Null if the same board also has another, with two of its digits placed in the other order. */
 function placing(number: number): Board | null {
@@ -56,7 +56,7 @@ function solve(board: Board): Pick<Puzzle, 'solution' | 'plies'> | null {
   const { moves } = analyse(positionOfPuzzle({ board }));
   const [win, another] = moves.filter(({ value }) => value === 'win');
   const safe = moves.filter(({ value, plies }) => value !== 'loss' || plies > 2);
-  const isPuzzle = win && !another && win.plies > 1 && safe.length >= FEWEST_SAFE_MOVES;
+  const isPuzzle = win && !another && win.plies > 1 && safe.length >= MIN_SAFE_MOVES;
   return isPuzzle ? { solution: bareMove(win), plies: win.plies } : null;
 }
 

@@ -2,8 +2,10 @@
  * The cookie that keeps a visitor's key when Safari empties `localStorage`. Its value is `KEY:DAY`, where DAY is the
  * day on which it was set, counted from 1970.
  */
+
 import type { Context } from 'hono';
 import { deleteCookie, getCookie, setCookie } from 'hono/cookie';
+import { DAY_SECONDS } from '../../core/time.ts';
 import { API_PATH } from '../site.ts';
 import { KEY_PATTERN } from '../store/ids.ts';
 
@@ -13,7 +15,6 @@ const NAME = 'visitor';
  * the Authorization header. So another site that makes the browser send the cookie cannot change a visitor's data.
  */
 const PATH = `${API_PATH}/visitor`;
-const DAY_SECONDS = 86_400;
 /** The longest that browsers keep a cookie. */
 const MAX_AGE_DAYS = 400;
 /** Safari may cut a cookie's life to seven days when it is set again, so a cookie that has lasted is seldom renewed. */

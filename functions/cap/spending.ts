@@ -2,9 +2,11 @@
  * Estimates what the games have cost this month, from CloudWatch's metrics and the table's size. Where AWS reports no
  * figure, such as how long a WebSocket stayed open, the estimate assumes the dearest case.
  */
+
 import { type CloudWatchClient, type MetricStat, paginateGetMetricData } from '@aws-sdk/client-cloudwatch';
 import { DescribeTableCommand, type DynamoDBClient } from '@aws-sdk/client-dynamodb';
-import { BYTES_PER_REQUEST_UNIT, MAX_SMALL_ANSWER_BYTES, type Usage } from './usage.ts';
+import { DAY_SECONDS } from '../../core/time.ts';
+import { type ApiUsage, BYTES_PER_REQUEST_UNIT, MAX_SMALL_ANSWER_BYTES } from './usage.ts';
 
 /** The resources whose use is counted. */
 export interface Resources {
@@ -22,7 +24,6 @@ export type Spending = Record<'requests' | 'sockets' | 'functions' | 'table' | '
 
 const KB = 1024;
 const GB = KB ** 3;
-const DAY_SECONDS = 86_400;
 
 /** List prices in us-east-1, in dollars for one of each. */
 const PRICE = {
@@ -72,7 +73,7 @@ function metric(Namespace: string, MetricName: string, dimensions: Record<string
 function metricsOf(resources: Resources, indexNames: string[]) {
   const { httpApiId, socketApiId, functions, tableName, usageNamespace } = resources;
   const { api, live } = functions;
-  const ofUsage = (figure: keyof Usage): Series[] => [metric(usageNamespace, figure, {})];
+  const ofUsage = (figure: keyof ApiUsage): Series[] => [metric(usageNamespace, figure, {})];
   const ofFunction = (name: string, FunctionName: string): Series => metric('AWS/Lambda', name, { FunctionName });
   const ofLog = (LogGroupName: string): Series => metric('AWS/Logs', 'IncomingBytes', { LogGroupName });
   // A table's own metrics leave out its indexes.

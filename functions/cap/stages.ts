@@ -6,7 +6,7 @@ import {
   UpdateStageCommand,
 } from '@aws-sdk/client-apigatewayv2';
 
-export interface Limits {
+export interface ThrottleLimits {
   ThrottlingRateLimit: number;
   ThrottlingBurstLimit: number;
 }
@@ -15,13 +15,13 @@ export interface Limits {
 export interface Stage {
   apiId: string;
   name: string;
-  limits: Limits;
-  routeLimits: Record<string, Limits>;
+  limits: ThrottleLimits;
+  routeLimits: Record<string, ThrottleLimits>;
 }
 
-const CLOSED: Limits = { ThrottlingRateLimit: 0, ThrottlingBurstLimit: 0 };
+const CLOSED: ThrottleLimits = { ThrottlingRateLimit: 0, ThrottlingBurstLimit: 0 };
 
-function hasLimits(settings: RouteSettings | undefined, limits: Limits): boolean {
+function hasLimits(settings: RouteSettings | undefined, limits: ThrottleLimits): boolean {
   return (
     settings?.ThrottlingRateLimit === limits.ThrottlingRateLimit &&
     settings.ThrottlingBurstLimit === limits.ThrottlingBurstLimit

@@ -17,7 +17,7 @@ export const USAGE_FIGURES = [
   'uploads',
   'uploadedBytes',
 ] as const;
-export type Usage = Partial<Record<(typeof USAGE_FIGURES)[number], number>>;
+export type ApiUsage = Partial<Record<(typeof USAGE_FIGURES)[number], number>>;
 
 /** A request or an answer, as Lambda has it. */
 interface Message {
@@ -30,7 +30,7 @@ export function sizeOf({ body, isBase64Encoded }: Message): number {
 }
 
 export class UsageMeter {
-  #usage: Usage = {};
+  #usage: ApiUsage = {};
 
   /** Counts the calls that `s3` makes from now on. */
   watch(s3: S3Client): void {
@@ -50,13 +50,13 @@ export class UsageMeter {
   }
 
   /** What has been counted since the last call; null for nothing. */
-  take(): Usage | null {
+  take(): ApiUsage | null {
     const usage = this.#usage;
     this.#usage = {};
     return Object.keys(usage).length > 0 ? usage : null;
   }
 
-  #add(figure: keyof Usage, amount: number): void {
+  #add(figure: keyof ApiUsage, amount: number): void {
     if (amount > 0) this.#usage[figure] = (this.#usage[figure] ?? 0) + amount;
   }
 }

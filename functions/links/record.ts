@@ -2,10 +2,12 @@
  * How an upload link is kept. Its record is an object in the folder that it opens, so whoever may write to a folder
  * may make and revoke its links. The record's name is a hash of the token, which is itself stored nowhere.
  */
+
 import { createHash, randomBytes } from 'node:crypto';
-import { GetObjectCommand, PutObjectCommand, type S3Client } from '@aws-sdk/client-s3';
+import { PutObjectCommand } from '@aws-sdk/client-s3';
 import { z } from 'zod';
-import { isNamed } from '../aws/runtime.ts';
+import { DAY_MS } from '../../core/time.ts';
+import { type BucketClient, readText } from '../aws/s3.ts';
 import { folderOf, nameOf } from '../judge/names.ts';
 
 /** The dot keeps a record from the judge, and no upload by link can have a name that starts with one. */
@@ -16,15 +18,9 @@ const RECORD_FORMAT = 1;
 /** Leaves room in a key for a student's name, a file's name and the results' suffix. */
 const MAX_FOLDER_BYTES = 240;
 const MAX_RECORD_BYTES = 4096;
-const DAY_MS = 86_400_000;
 
 const LinkRecord = z.object({ format: z.literal(RECORD_FORMAT), folder: z.string(), expires: z.iso.datetime() });
 export type LinkRecord = z.infer<typeof LinkRecord>;
-
-export interface BucketClient {
-  s3: S3Client;
-  name: string;
-}
 
 /** Why `folder`, with its final slash, cannot have a link; null when it can. */
 export function invalidFolderReason(folder: string): string | null {
@@ -72,23 +68,6 @@ export function recordKeyOf(token: string): string | null {
 /** The hash in a record's key; null for any other key. */
 export function hashIn(key: string): string | null {
   return nameOf(key).startsWith(RECORD_PREFIX) ? nameOf(key).slice(RECORD_PREFIX.length) : null;
-}
-
-/** Null for a missing object. `maxBytes` guards the reader's memory, since people can write to the bucket too. */
-export async function readText(
-  { s3, name }: BucketClient,
-  key: string,
-  maxBytes: number,
-): Promise<{ text: string; metadata: Record<string, string> } | null> {
-  try {
-    const { Body, ContentLength = 0, Metadata = {} } = await s3.send(new GetObjectCommand({ Bucket: name, Key: key }));
-    if (ContentLength <= maxBytes) return { text: (await Body?.transformToString()) ?? '', metadata: Metadata };
-    await Body?.transformToWebStream().cancel();
-    return null;
-  } catch (error) {
-    if (isNamed(error, 'NoSuchKey')) return null;
-    throw error;
-  }
 }
 
 /** Null if there is none at `key`, or only a copy of another folder's. */

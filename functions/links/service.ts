@@ -1,18 +1,20 @@
 /** All that the holder of an upload link can do: add a file, and read the results of their own uploads. */
 import { PutObjectCommand } from '@aws-sdk/client-s3';
-import { isErrorResults, READING_SUFFIX, RESULTS_SUFFIX } from '../../core/files/results-names.ts';
-import type { LinkDetails, Progress, Receipt, Upload } from '../../core/links/client.ts';
+import { isErrorResults, RESULTS_SUFFIX } from '../../core/files/results-names.ts';
+import type { LinkDetails, Receipt, Upload, UploadStatus } from '../../core/links/client.ts';
 import { MAX_UPLOAD_BYTES, MAX_UPLOADS_PER_LINK, UPLOAD_TOO_LARGE } from '../../core/links/link.ts';
 import { invalidNameReason, normaliseName } from '../../core/names.ts';
 import { grouped } from '../../core/words.ts';
 import { ApiError } from '../api/errors.ts';
 import { statusOf } from '../aws/runtime.ts';
+import { type BucketClient, readText } from '../aws/s3.ts';
 import type { Table } from '../aws/table.ts';
 import { Bucket } from '../judge/bucket.ts';
 import { folderResultsKey, SOURCE_METADATA } from '../judge/names.ts';
+import { readSummary } from '../judge/read-as.ts';
 import { FORMAT } from '../tables.ts';
 import { placeOf, receiptIdFor } from './receipt.ts';
-import { type BucketClient, hashIn, readRecord, readText, recordKeyOf } from './record.ts';
+import { hashIn, readRecord, recordKeyOf } from './record.ts';
 
 interface OpenLink extends LinkDetails {
   recordKey: string;
@@ -47,7 +49,7 @@ export class LinkService {
     return { id, key: place.key };
   }
 
-  async progress(token: string, receiptId: string): Promise<Progress> {
+  async progress(token: string, receiptId: string): Promise<UploadStatus> {
     const key = placeOf((await this.#open(token)).recordKey, receiptId)?.key;
     if (!key) throw new ApiError('not-found', 'There is no such upload.');
     // The judge writes the folder's results.txt last. Once the student has results, so has the teacher.
@@ -58,8 +60,7 @@ export class LinkService {
     if (!stored || !source) throw new ApiError('not-found', 'These results have been removed.');
     if (isErrorResults(stored.text)) return { state: 'refused', results: stored.text };
 
-    const reading = await readText(this.bucket, key + READING_SUFFIX, MAX_UPLOAD_BYTES);
-    const summary = reading?.metadata[SOURCE_METADATA] === source ? reading.text.trimEnd() : null;
+    const summary = await readSummary(this.bucket, key + RESULTS_SUFFIX, source);
     return { state: 'judged', results: stored.text, summary };
   }
 

@@ -1,8 +1,10 @@
 /** Reads and writes matches in the games table. A match is one item. */
+
 import { ID_PATTERN } from '../../core/ids.ts';
 import { MATCH_IDLE_DAYS } from '../../core/limits.ts';
 import { type MatchState, newMatch } from '../../core/match/match.ts';
 import type { Seat } from '../../core/profile.ts';
+import { DAY_SECONDS } from '../../core/time.ts';
 import type { Condition, Key, Table } from '../aws/table.ts';
 import { SEAT_INDEXES } from '../tables.ts';
 import { WriteConflict } from './conflict.ts';
@@ -32,7 +34,6 @@ export interface StoredMatch extends MatchContent {
 }
 
 const MAX_WRITE_IDS = 8;
-const DAY_SECONDS = 86_400;
 
 export function matchPartition(id: string): string {
   return `match#${id}`;

@@ -1,6 +1,6 @@
 import { CfnCondition, CfnParameter, Fn, Token } from 'aws-cdk-lib';
 import type { Construct } from 'constructs';
-import type { Limits } from '../../functions/cap/stages.ts';
+import type { ThrottleLimits } from '../../functions/cap/stages.ts';
 
 /**
  * The operator's switch for both APIs. It is a parameter of the stack and not one of our settings, because a deploy
@@ -21,7 +21,7 @@ export class ClosingSwitch {
   }
 
   /** Zero while the switch is closed, and `limits` otherwise. */
-  apply({ ThrottlingRateLimit, ThrottlingBurstLimit }: Limits): Limits {
+  apply({ ThrottlingRateLimit, ThrottlingBurstLimit }: ThrottleLimits): ThrottleLimits {
     const unlessClosed = (limit: number): number => Token.asNumber(Fn.conditionIf(this.#isClosed.logicalId, 0, limit));
     return {
       ThrottlingRateLimit: unlessClosed(ThrottlingRateLimit),

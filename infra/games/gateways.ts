@@ -3,7 +3,7 @@ import { Stack } from 'aws-cdk-lib';
 import * as gateway from 'aws-cdk-lib/aws-apigatewayv2';
 import { HttpLambdaIntegration, WebSocketLambdaIntegration } from 'aws-cdk-lib/aws-apigatewayv2-integrations';
 import { Construct } from 'constructs';
-import type { Limits, Stage } from '../../functions/cap/stages.ts';
+import type { Stage, ThrottleLimits } from '../../functions/cap/stages.ts';
 import { API_PATH, LIVE_STAGE } from '../../functions/site.ts';
 import type { Handler } from '../constructs/handler.ts';
 import { suppressRules } from '../constructs/suite-stack.ts';
@@ -16,11 +16,11 @@ const MAX_BURST = 1250;
 /** The stage's limit is high because pushes may count against it. What pages send is limited on each route. */
 const LIVE_STAGE_RATE = 500;
 
-function limitsAt(rate: number): Limits {
+function limitsAt(rate: number): ThrottleLimits {
   return { ThrottlingRateLimit: rate, ThrottlingBurstLimit: Math.min(rate * BURST_SECONDS, MAX_BURST) };
 }
 
-function throttleOf({ ThrottlingRateLimit, ThrottlingBurstLimit }: Limits): gateway.ThrottleSettings {
+function throttleOf({ ThrottlingRateLimit, ThrottlingBurstLimit }: ThrottleLimits): gateway.ThrottleSettings {
   return { rateLimit: ThrottlingRateLimit, burstLimit: ThrottlingBurstLimit };
 }
 

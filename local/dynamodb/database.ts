@@ -4,8 +4,8 @@ import { type BatchOperation, ClassicLevel } from 'classic-level';
 import { isDiskFull } from '../errors.ts';
 import { writeChecksums } from './integrity.ts';
 
-export type Level = ClassicLevel<string, unknown>;
-export type Batch = BatchOperation<Level, string, unknown>[];
+export type LevelDb = ClassicLevel<string, unknown>;
+export type Batch = BatchOperation<LevelDb, string, unknown>[];
 
 const SPARE_BYTES = 256 * 1024;
 /** Every key in use lies between these. */
@@ -13,7 +13,7 @@ const [FIRST_KEY, LAST_KEY] = [' ', '~'];
 
 /** LevelDB, with writes that take effect whole or not at all, and that work again after the disk has been full. */
 export class Database {
-  readonly #level: Level;
+  readonly #level: LevelDb;
   #lastWrite: Promise<unknown> = Promise.resolve();
   #needsOpening = true;
 
@@ -21,14 +21,14 @@ export class Database {
     this.#level = new ClassicLevel(folder, { valueEncoding: 'json' });
   }
 
-  async read<T>(work: (level: Level) => Promise<T>): Promise<T> {
+  async read<T>(work: (level: LevelDb) => Promise<T>): Promise<T> {
     // A write opens the database, or waits for the one that is opening it.
     if (this.#level.status !== 'open') await this.write(async () => {});
     return work(this.#level);
   }
 
   /** Runs `work` after all earlier writes, stores what it has added to the batch, and waits until the disk has that. */
-  write<T>(work: (level: Level, batch: Batch) => Promise<T>): Promise<T> {
+  write<T>(work: (level: LevelDb, batch: Batch) => Promise<T>): Promise<T> {
     const written = this.#lastWrite.then(async () => {
       if (this.#needsOpening) await this.#open();
       const batch: Batch = [];

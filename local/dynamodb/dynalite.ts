@@ -7,7 +7,7 @@ import { createRequire } from 'node:module';
 import { Readable } from 'node:stream';
 import { promisify } from 'node:util';
 import type { AttributeValue, TableDescription } from '@aws-sdk/client-dynamodb';
-import type { Batch, Database, Level } from './database.ts';
+import type { Batch, Database, LevelDb } from './database.ts';
 
 const READS = ['DescribeTable', 'GetItem', 'BatchGetItem', 'Query', 'Scan'];
 const WRITES = ['CreateTable', 'PutItem', 'UpdateItem', 'DeleteItem', 'BatchWriteItem'];
@@ -39,7 +39,7 @@ function within(prefix: string, { gt, gte = '', lt = '\xff', lte, ...options }: 
 }
 
 /** What dynalite calls a store. It reads from `level`, and writes into `batch`. */
-function storeOn(level: Level, batch: Batch): object {
+function storeOn(level: LevelDb, batch: Batch): object {
   function section(prefix: string): object {
     return {
       get: (key: string, done: Callback) => done(null, level.getSync(prefix + key)),
@@ -75,7 +75,7 @@ function storeOn(level: Level, batch: Batch): object {
 
 /** Answers one request, such as `PutItem`. Rejects with a `DynamoDbError`, or with an error of the disk. */
 export function runOperation(database: Database, operation: string, request: unknown): Promise<object> {
-  async function run(level: Level, batch: Batch = []): Promise<object> {
+  async function run(level: LevelDb, batch: Batch = []): Promise<object> {
     const name = validations.toLowerFirst(operation);
     const { types, custom } = load(`dynalite/validations/${name}`);
     const store = storeOn(level, batch);

@@ -3,7 +3,7 @@ import { json } from 'node:stream/consumers';
 import { GAMES_TABLE } from '../../functions/tables.ts';
 import { LOCAL_GAMES_TABLE } from '../clients.ts';
 import { DISK_FULL, DISK_FULL_STATUS, isDiskFull } from '../errors.ts';
-import { type Handler, listenPrivately, type Service } from '../http.ts';
+import { listenPrivately, type RequestHandler, type Service } from '../http.ts';
 import { Database } from './database.ts';
 import { type DynamoDbError, deleteExpired, rebuildIndexes, runOperation } from './dynalite.ts';
 
@@ -16,7 +16,7 @@ function answerTo(error: Error | DynamoDbError): DynamoDbError {
   return { statusCode: 500, body: { __type: 'InternalServerError', message: error.message } };
 }
 
-function handlerFor(database: Database): Handler {
+function handlerFor(database: Database): RequestHandler {
   return async (request, response) => {
     const [, operation = ''] = String(request.headers['x-amz-target']).split('.');
     const { statusCode, body } = await runOperation(database, operation, await json(request)).then(

@@ -1,4 +1,4 @@
-import type { FileEntry, FolderStore } from './store.ts';
+import type { BucketFile, FolderStore } from './store.ts';
 
 const MAX_KEYS = 1000;
 /** The query parameters that only adjust a listing. */
@@ -26,7 +26,7 @@ export async function listObjects(store: FolderStore, bucket: string, query: URL
   const shown = (text: string): string => (isEncoded ? encodeURIComponent(text).replaceAll('%2F', '/') : text);
 
   /** A file by its key, or null for a common prefix. */
-  const entries = new Map<string, FileEntry | null>();
+  const entries = new Map<string, BucketFile | null>();
   for (const file of await store.files(prefix)) {
     const cut = delimiter ? file.key.indexOf(delimiter, prefix.length) : -1;
     if (cut < 0) entries.set(file.key, file);

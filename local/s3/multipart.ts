@@ -5,25 +5,25 @@ import { BUCKET } from '../clients.ts';
 import { contentOf, tooLarge } from './body.ts';
 import { S3Error } from './errors.ts';
 import { pathToWrite } from './keys.ts';
-import { type Call, commit, copySourceOf, headersOf, READ_SIZE } from './objects.ts';
-import type { Headers } from './records.ts';
-import type { FolderStore, Staged } from './store.ts';
+import { commit, copySourceOf, headersOf, READ_SIZE, type S3Request } from './objects.ts';
+import type { ObjectHeaders } from './records.ts';
+import type { FolderStore, StagedFile } from './store.ts';
 import { readParts, sendXml } from './xml.ts';
 
-interface Upload {
+interface MultipartUpload {
   id: string;
   key: string;
-  headers: Headers;
-  parts: Map<number, Staged>;
+  headers: ObjectHeaders;
+  parts: Map<number, StagedFile>;
 }
 
 /** The calls of a multipart upload. An upload does not outlive the process, and its parts go at the next start. */
 export class MultipartUploads {
-  readonly #uploads = new Map<string, Upload>();
+  readonly #uploads = new Map<string, MultipartUpload>();
 
   constructor(private readonly store: FolderStore) {}
 
-  create({ key, request, response }: Call): void {
+  create({ key, request, response }: S3Request): void {
     pathToWrite(this.store.root, key);
     const id = randomUUID();
     this.#uploads.set(id, { id, key, headers: headersOf(request), parts: new Map() });
@@ -31,7 +31,7 @@ export class MultipartUploads {
   }
 
   /** UploadPart and UploadPartCopy. */
-  async addPart(call: Call): Promise<void> {
+  async addPart(call: S3Request): Promise<void> {
     const { query, request, response } = call;
     const { id, parts } = this.#find(call);
     const number = Number(query.get('partNumber'));
@@ -48,7 +48,7 @@ export class MultipartUploads {
     else response.writeHead(200, { ETag }).end();
   }
 
-  async complete(call: Call): Promise<void> {
+  async complete(call: S3Request): Promise<void> {
     const upload = this.#find(call);
     const paths = (await readParts(call.request)).map(({ number, etag }) => {
       const part = upload.parts.get(number);
@@ -63,17 +63,17 @@ export class MultipartUploads {
     sendXml(call.response, { CompleteMultipartUploadResult: { Bucket: BUCKET, Key: key, ETag: `"${etag}"` } });
   }
 
-  abort(call: Call): void {
+  abort(call: S3Request): void {
     this.#discard(this.#find(call));
     call.response.writeHead(204).end();
   }
 
-  #discard({ id, parts }: Upload): void {
+  #discard({ id, parts }: MultipartUpload): void {
     for (const { path } of parts.values()) rmSync(path, { force: true });
     this.#uploads.delete(id);
   }
 
-  #find({ key, query }: Call): Upload {
+  #find({ key, query }: S3Request): MultipartUpload {
     const upload = this.#uploads.get(query.get('uploadId') ?? '');
     if (upload?.key !== key) throw new S3Error('NoSuchUpload', 'There is no such multipart upload.');
     return upload;

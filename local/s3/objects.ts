@@ -6,11 +6,11 @@ import { pipeline } from 'node:stream/promises';
 import { contentOf } from './body.ts';
 import { S3Error, toS3Error } from './errors.ts';
 import { keyIn, pathToWrite } from './keys.ts';
-import type { Headers } from './records.ts';
-import type { FolderStore, ObjectInfo, Staged } from './store.ts';
+import type { ObjectHeaders } from './records.ts';
+import type { FolderStore, ObjectInfo, StagedFile } from './store.ts';
 import { readDeletion, sendXml } from './xml.ts';
 
-export interface Call {
+export interface S3Request {
   store: FolderStore;
   /** Empty in a call on the bucket. */
   key: string;
@@ -22,7 +22,7 @@ export interface Call {
 const METADATA = 'x-amz-meta-';
 export const READ_SIZE = 256 * 1024;
 
-export function headersOf({ headers }: IncomingMessage): Headers {
+export function headersOf({ headers }: IncomingMessage): ObjectHeaders {
   const metadata = Object.entries(headers).filter(([name]) => name.startsWith(METADATA));
   return {
     contentType: headers['content-type'] ?? 'application/octet-stream',
@@ -59,7 +59,10 @@ function openObject(store: FolderStore, key: string, wantedEtag: unknown, rangeH
 }
 
 /** What a request asks to have copied; null if it brings its own content. */
-export function copySourceOf({ store, request: { headers } }: Call): { object: ObjectInfo; content: Readable } | null {
+export function copySourceOf({
+  store,
+  request: { headers },
+}: S3Request): { object: ObjectInfo; content: Readable } | null {
   const source = headers['x-amz-copy-source'];
   if (!source) return null;
   const [etag, range] = [headers['x-amz-copy-source-if-match'], headers['x-amz-copy-source-range']];
@@ -67,7 +70,7 @@ export function copySourceOf({ store, request: { headers } }: Call): { object: O
 }
 
 /** Makes a staged file the object, unless the request's `If-Match` or `If-None-Match` forbids it. */
-export function commit({ store, key, request }: Call, staged: Staged, headers: Headers): ObjectInfo {
+export function commit({ store, key, request }: S3Request, staged: StagedFile, headers: ObjectHeaders): ObjectInfo {
   try {
     const { 'if-match': wantedEtag, 'if-none-match': unwantedEtag } = request.headers;
     if (wantedEtag) checkEtag(store.head(key), wantedEtag);
@@ -79,7 +82,7 @@ export function commit({ store, key, request }: Call, staged: Staged, headers: H
 }
 
 /** GetObject and HeadObject. */
-export async function getObject({ store, key, request, response }: Call): Promise<void> {
+export async function getObject({ store, key, request, response }: S3Request): Promise<void> {
   const { object, range, content } = openObject(store, key, request.headers['if-match'], request.headers.range);
   const { size, etag, uploadedAt, contentType, metadata } = object;
   response.writeHead(range ? 206 : 200, {
@@ -97,13 +100,13 @@ export async function getObject({ store, key, request, response }: Call): Promis
 }
 
 /** Tags are not kept. `aws s3 cp` asks for them before it copies a large object. */
-export function getTags({ store, key, response }: Call): void {
+export function getTags({ store, key, response }: S3Request): void {
   store.head(key);
   sendXml(response, { Tagging: { TagSet: '' } });
 }
 
 /** PutObject and CopyObject. */
-export async function putObject(call: Call): Promise<void> {
+export async function putObject(call: S3Request): Promise<void> {
   const { store, key, request, response } = call;
   if (key.endsWith('/')) {
     store.makeFolder(key.slice(0, -1));
@@ -118,12 +121,12 @@ export async function putObject(call: Call): Promise<void> {
   else response.writeHead(200, { etag: `"${etag}"` }).end();
 }
 
-export function deleteObject({ store, key, response }: Call): void {
+export function deleteObject({ store, key, response }: S3Request): void {
   store.delete(key);
   response.writeHead(204).end();
 }
 
-export async function deleteObjects({ store, request, response }: Call): Promise<void> {
+export async function deleteObjects({ store, request, response }: S3Request): Promise<void> {
   const { keys, isQuiet } = await readDeletion(contentOf(request));
   const deleted: object[] = [];
   const failed: object[] = [];

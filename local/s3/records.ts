@@ -6,7 +6,7 @@ import { flushFolder, makePrivateFolder } from '../folders.ts';
 /** Formats 1 and 2 differ only in `permissions`, which is optional. */
 const RECORD_FORMAT = 2;
 
-export interface Headers {
+export interface ObjectHeaders {
   contentType: string;
   metadata: Record<string, string>;
 }
@@ -22,7 +22,7 @@ export interface FileState {
 }
 
 /** What S3 knows of an object and a file does not. */
-export interface ObjectRecord extends Headers, FileState {
+export interface ObjectRecord extends ObjectHeaders, FileState {
   key: string;
   etag: string;
   /** ISO 8601. */

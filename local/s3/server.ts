@@ -1,13 +1,13 @@
 /** As much of the S3 protocol as the judge, `submit` and `aws s3` use. Signatures are not verified. */
 import type { IncomingMessage, ServerResponse } from 'node:http';
 import { BUCKET } from '../clients.ts';
-import { type Handler, isFromAwsClient, readBody } from '../http.ts';
+import { isFromAwsClient, type RequestHandler, readBody } from '../http.ts';
 import { isFromAnotherUser } from '../peer-user.ts';
 import { S3Error, toS3Error } from './errors.ts';
 import { keyIn } from './keys.ts';
 import { LIST_OPTIONS, listObjects } from './list.ts';
 import { MultipartUploads } from './multipart.ts';
-import { type Call, deleteObject, deleteObjects, getObject, getTags, putObject } from './objects.ts';
+import { deleteObject, deleteObjects, getObject, getTags, putObject, type S3Request } from './objects.ts';
 import type { FolderStore } from './store.ts';
 import { sendXml } from './xml.ts';
 
@@ -15,12 +15,12 @@ const OWN_USER_ONLY =
   'This bucket answers only the user who runs "game-suite serve". Run this as that user, or ask them for an upload link.';
 
 /** `ownUserOnly` is for a port that is no secret. Credentials cannot protect it, since the bucket accepts any. */
-export function s3Handler(store: FolderStore, { ownUserOnly = false } = {}): Handler {
+export function s3Handler(store: FolderStore, { ownUserOnly = false } = {}): RequestHandler {
   const uploads = new MultipartUploads(store);
   const CreationDate = new Date().toISOString();
 
   /** By what is addressed, the method, and the names in the query. */
-  const operations: Record<string, (call: Call) => unknown> = {
+  const operations: Record<string, (call: S3Request) => unknown> = {
     'service GET': ({ response }) =>
       sendXml(response, { ListAllMyBucketsResult: { Buckets: { Bucket: { Name: BUCKET, CreationDate } } } }),
     'bucket HEAD': ({ response }) => response.end(),

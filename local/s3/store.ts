@@ -19,9 +19,9 @@ import type { DataPaths } from '../data-folder.ts';
 import { flushFolder, makeFolder, makePrivateFolder } from '../folders.ts';
 import { S3Error } from './errors.ts';
 import { fileAndFolderClash, pathOf, pathToWrite } from './keys.ts';
-import { fileStateOf, type Headers, type ObjectRecord, ObjectRecords, stampOf } from './records.ts';
+import { fileStateOf, type ObjectHeaders, type ObjectRecord, ObjectRecords, stampOf } from './records.ts';
 
-export interface FileEntry {
+export interface BucketFile {
   key: string;
   stats: Stats;
 }
@@ -29,7 +29,7 @@ export interface FileEntry {
 export type ObjectInfo = ObjectRecord & { size: number };
 
 /** A whole file in the scratch folder. */
-export interface Staged {
+export interface StagedFile {
   path: string;
   etag: string;
   size: number;
@@ -55,7 +55,7 @@ export class FolderStore {
     makePrivateFolder(bucket, { mayBeShared: true });
   }
 
-  async stage(body: AsyncIterable<Uint8Array>): Promise<Staged> {
+  async stage(body: AsyncIterable<Uint8Array>): Promise<StagedFile> {
     const path = join(this.#scratch, randomUUID());
     const md5 = createHash('md5');
     async function* hashed(): AsyncGenerator<Uint8Array> {
@@ -74,7 +74,7 @@ export class FolderStore {
   }
 
   /** Synchronous, so that no request sees the file without its record. A crash in between looks like a copied-in file. */
-  commit(key: string, { path, etag }: Staged, { contentType, metadata }: Headers): ObjectInfo {
+  commit(key: string, { path, etag }: StagedFile, { contentType, metadata }: ObjectHeaders): ObjectInfo {
     try {
       const target = pathToWrite(this.root, key);
       makeFolder(dirname(target));
@@ -89,7 +89,7 @@ export class FolderStore {
     }
   }
 
-  isUnchanged({ key, stats }: FileEntry): boolean {
+  isUnchanged({ key, stats }: BucketFile): boolean {
     const latest = statSync(join(this.root, key), { throwIfNoEntry: false });
     return latest !== undefined && stampOf(latest) === stampOf(stats);
   }
@@ -98,7 +98,7 @@ export class FolderStore {
    * Takes a file that was copied into the folder as an upload, unless it has changed again. As on S3, the same content
    * copied in again is a new upload, even with its old date. A change of permissions alone is not.
    */
-  adoptCopied(file: FileEntry, md5: string | null, arrivedAt: number): void {
+  adoptCopied(file: BucketFile, md5: string | null, arrivedAt: number): void {
     const state = fileStateOf(file.stats);
     const known = this.records.get(file.key);
     if (!this.isUnchanged(file) || known?.stamp === state.stamp) return;
@@ -111,7 +111,7 @@ export class FolderStore {
     }
   }
 
-  #announce({ stats }: FileEntry, record: ObjectRecord): ObjectInfo {
+  #announce({ stats }: BucketFile, record: ObjectRecord): ObjectInfo {
     this.records.set(record);
     const object = { ...record, size: stats.size };
     this.onCreated(object);
@@ -152,7 +152,7 @@ export class FolderStore {
     }
   }
 
-  describe(file: FileEntry): ObjectInfo {
+  describe(file: BucketFile): ObjectInfo {
     const { key, stats } = file;
     const { stamp, identity } = fileStateOf(stats);
     const record = this.records.get(key);
@@ -180,11 +180,11 @@ export class FolderStore {
   }
 
   /** Every file whose key starts with `prefix`, in no order. Links are left out. `onFolder` is told each folder first. */
-  files(prefix = '', onFolder: (path: string) => void = () => {}): Promise<FileEntry[]> {
-    const filesIn = async (path: string, folderKey: string): Promise<FileEntry[]> => {
+  files(prefix = '', onFolder: (path: string) => void = () => {}): Promise<BucketFile[]> {
+    const filesIn = async (path: string, folderKey: string): Promise<BucketFile[]> => {
       onFolder(path);
       const entries = await readdir(path, { withFileTypes: true }).catch(() => []);
-      const found = entries.map(async (entry): Promise<FileEntry[]> => {
+      const found = entries.map(async (entry): Promise<BucketFile[]> => {
         const key = folderKey + entry.name;
         if (entry.isDirectory())
           return key.startsWith(prefix) || prefix.startsWith(`${key}/`)
@@ -201,7 +201,7 @@ export class FolderStore {
 }
 
 /** The record for a file that has none. As with a multipart upload, the dash says that the ETag is no checksum. */
-function unrecorded({ key, stats }: FileEntry): ObjectRecord {
+function unrecorded({ key, stats }: BucketFile): ObjectRecord {
   return {
     key,
     ...fileStateOf(stats),

@@ -8,7 +8,7 @@ import { MAX_OBJECT_BYTES } from '../../core/limits.ts';
 import { isBoardFile, resultsKey } from '../../functions/judge/names.ts';
 import { Notifications, openForWriting } from './activity.ts';
 import { fileStateOf, stampOf } from './records.ts';
-import type { FileEntry, FolderStore } from './store.ts';
+import type { BucketFile, FolderStore } from './store.ts';
 
 const MIN_PAUSE_MS = 250;
 /** The pause after a scan, as a multiple of the scan's own time: while files are changing, and while none is. */
@@ -18,7 +18,7 @@ const IDLE_PAUSE = 200;
 const QUIET_MS = 750;
 
 /** Null for a file that cannot be read, or that is too large to be judged. */
-async function md5Of(store: FolderStore, { key, stats }: FileEntry): Promise<string | null> {
+async function md5Of(store: FolderStore, { key, stats }: BucketFile): Promise<string | null> {
   if (stats.size > MAX_OBJECT_BYTES) return null;
   const hash = createHash('md5');
   return pipeline(createReadStream(join(store.root, key), { highWaterMark: 1024 * 1024 }), hash).then(
@@ -31,7 +31,7 @@ async function md5Of(store: FolderStore, { key, stats }: FileEntry): Promise<str
 export async function recover(store: FolderStore): Promise<void> {
   const files = await store.files();
   const keys = new Set<string | null>(files.map(({ key }) => key));
-  const isAsRecorded = ({ key, stats }: FileEntry): boolean => store.records.get(key)?.stamp === stampOf(stats);
+  const isAsRecorded = ({ key, stats }: BucketFile): boolean => store.records.get(key)?.stamp === stampOf(stats);
   // Copying or restoring the whole data folder changes every file's stamp, but makes no upload newer.
   const wasRestored = !files.some(isAsRecorded);
 
@@ -52,14 +52,14 @@ export async function recover(store: FolderStore): Promise<void> {
 export function watchFolder(store: FolderStore, onError: (error: unknown) => void): { close(): Promise<void> } {
   const stop = new AbortController();
   const pause = (ms: number): Promise<unknown> => sleep(ms, null, stop).catch(() => {});
-  const isNew = ({ key, stats }: FileEntry): boolean =>
+  const isNew = ({ key, stats }: BucketFile): boolean =>
     isBoardFile(key) && store.records.get(key)?.stamp !== stampOf(stats);
 
   /** Takes those of `files` that prove to be completely written. */
-  async function adopt(files: FileEntry[], previousScan: number, thisScan: number): Promise<void> {
+  async function adopt(files: BucketFile[], previousScan: number, thisScan: number): Promise<void> {
     await pause(QUIET_MS);
     if (stop.signal.aborted) return;
-    const pathOf = ({ key }: FileEntry): string => join(store.root, key);
+    const pathOf = ({ key }: BucketFile): string => join(store.root, key);
     const open = await openForWriting(files.map(pathOf));
     for (const [order, file] of files.toSorted((a, b) => a.stats.ctimeMs - b.stats.ctimeMs).entries()) {
       if (open.has(pathOf(file)) || !store.isUnchanged(file)) continue;

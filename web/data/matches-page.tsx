@@ -1,5 +1,6 @@
 import type { JSX } from 'preact';
 import { RULES } from '../../core/rules/position.ts';
+import { DAY_MS } from '../../core/time.ts';
 import { shortDate } from '../lib/time.ts';
 import { MatchLink } from '../score/match-link.tsx';
 import { listedMatches, useFreshMatches } from '../score/match-list.ts';
@@ -8,8 +9,6 @@ import { withRetries } from '../state/foreground.ts';
 import { ConfirmButton } from '../ui/confirm.tsx';
 import { Page } from '../ui/page.tsx';
 import { useTask } from '../ui/task.ts';
-
-const DAY_MS = 86_400_000;
 
 export function MatchesPage(): JSX.Element {
   useFreshMatches();

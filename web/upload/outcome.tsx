@@ -1,13 +1,13 @@
 import type { JSX } from 'preact';
 import { RESULTS_NAME } from '../../core/files/results-names.ts';
-import type { Outcome } from '../../core/links/client.ts';
+import type { UploadResult } from '../../core/links/client.ts';
 import { counted, grouped } from '../../core/words.ts';
 import { download } from '../ui/files.tsx';
 import type { UploadState } from './use-upload.ts';
 
 const MAX_VERDICTS_SHOWN = 200;
 
-const linesOf = ({ results }: Outcome): string[] => results.trimEnd().split('\n');
+const linesOf = ({ results }: UploadResult): string[] => results.trimEnd().split('\n');
 
 function statusLine(upload: UploadState): string {
   if (upload.is === 'sending') return upload.isRetrying ? 'No answer yet. Trying again…' : 'Sending…';
@@ -36,7 +36,7 @@ export function UploadOutcome({ upload }: { upload: UploadState }): JSX.Element 
   );
 }
 
-function Results({ outcome }: { outcome: Outcome }): JSX.Element {
+function Results({ outcome }: { outcome: UploadResult }): JSX.Element {
   const { state, results } = outcome;
   const lines = linesOf(outcome);
   const items = lines.slice(0, MAX_VERDICTS_SHOWN).map((line, index) => <li key={index}>{line}</li>);

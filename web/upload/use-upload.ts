@@ -2,12 +2,12 @@
 import { useEffect, useMemo, useRef, useState } from 'preact/hooks';
 import { randomId } from '../../core/ids.ts';
 import {
+  type ApiFetch,
   LinkClient,
   type LinkDetails,
   LinkError,
-  type Outcome,
   type Receipt,
-  type Send,
+  type UploadResult,
 } from '../../core/links/client.ts';
 import { MAX_UPLOAD_BYTES, UPLOAD_TOO_LARGE } from '../../core/links/link.ts';
 import { API_PATH } from '../../functions/site.ts';
@@ -17,7 +17,7 @@ export type UploadState =
   | { is: 'idle' }
   | { is: 'sending'; isRetrying: boolean }
   | { is: 'judging'; receipt: Receipt }
-  | { is: 'done'; receipt: Receipt; outcome: Outcome }
+  | { is: 'done'; receipt: Receipt; outcome: UploadResult }
   /** `retry` resumes the same upload. It is missing when a retry could not help. */
   | { is: 'failed'; message: string; retry?: (() => void) | undefined };
 
@@ -30,7 +30,7 @@ export type LinkState = { is: 'unknown' } | ({ is: 'open' } & LinkDetails) | { i
 /** How long a step is retried before the student is shown the failure. */
 const PATIENCE_MS = 30_000;
 
-const send: Send = (path, init) => fetch(API_PATH + path, init);
+const send: ApiFetch = (path, init) => fetch(API_PATH + path, init);
 const isRefusal = (error: unknown): boolean => error instanceof LinkError && error.kind === 'refused';
 
 /** The last receipt is kept in the tab's history entry. So a reload or Back finds it, and the next student does not. */

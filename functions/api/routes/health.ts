@@ -1,8 +1,9 @@
 import { createRoute, OpenAPIHono, z } from '@hono/zod-openapi';
 import { VERSION } from '../../../core/version.ts';
 import type { Log } from '../../aws/runtime.ts';
+import type { BucketClient } from '../../aws/s3.ts';
 import type { Table } from '../../aws/table.ts';
-import { type BucketClient, RECORD_PREFIX, readRecord } from '../../links/record.ts';
+import { RECORD_PREFIX, readRecord } from '../../links/record.ts';
 import { ok } from '../openapi.ts';
 
 const StoreHealth = z.enum(['ok', 'failing']);
