@@ -1,9 +1,10 @@
+/** `game-suite judge`: judges board files, or folders of them, and writes the results beside each. */
 import type { Stats } from 'node:fs';
 import { readdir } from 'node:fs/promises';
 import { basename, dirname, join } from 'node:path';
 import { isBoardFileName, isResultsName, RESULTS_NAME, RESULTS_SUFFIX } from '../core/files/results-names.ts';
 import { judge } from '../core/judge/judge.ts';
-import { describeSummary } from '../core/judge/results.ts';
+import { describeSummary } from '../core/judge/summary.ts';
 import type { Side } from '../core/rules/types.ts';
 import { printable } from '../core/words.ts';
 import { EXIT, exitOnSignals, Failure, say, withFileErrors } from './failure.ts';
@@ -11,7 +12,7 @@ import { nameOfInput, readChunks, statInput, withBoardFileErrors } from './io/in
 import { refuseToOverwrite, STANDARD, statOutput, writeWhole } from './io/output.ts';
 import { withProgress } from './io/progress.ts';
 import { keepOthersResults } from './judge/keep.ts';
-import { explainStyle, jsonStyle, reportIn } from './judge/reports.ts';
+import { createReport, explainFormat, jsonFormat } from './judge/reports.ts';
 
 interface Options {
   output?: string;
@@ -42,21 +43,23 @@ async function judgeFile(file: string, options: Options, isOneOfSeveral: boolean
   const output = await outputFor(file, input, options, isOneOfSeveral);
   await refuseToOverwrite(name, input, output);
 
-  const style = options.json ? jsonStyle : options.explain ? explainStyle : null;
-  const report = style ? reportIn(style(isOneOfSeveral ? name : undefined), options.first) : undefined;
+  const format = options.json ? jsonFormat : options.explain ? explainFormat : null;
+  const report = format ? createReport(format(isOneOfSeveral ? name : undefined), options.first) : undefined;
   const chunks = withProgress(readChunks(file, report ? REPORT_CHUNK_BYTES : CHUNK_BYTES), name, input.size);
   const beforeReplacing = async (draft: string, target: string): Promise<void> => {
-    // Under any other name, the output is a file that the user chose to replace.
+    // Only a results file is kept. If the user named some other file with -o, they chose to replace it.
     const kept = isResultsName(basename(target)) && (await keepOthersResults(draft, target));
     if (kept) say(`${printable(output)}: not written by this command, so it is kept as ${printable(basename(kept))}`);
   };
   const summary = await withBoardFileErrors(file, () =>
-    writeWhole(output, (write) => judge(chunks, write, { report, isLive: !input.isFile() }), { beforeReplacing }),
+    writeWhole(output, (write) => judge(chunks, write, { report, isInteractive: !input.isFile() }), {
+      beforeReplacing,
+    }),
   );
   say(`${printable(name)}: ${describeSummary(summary)}${output === STANDARD ? '' : ` -> ${printable(output)}`}`);
 }
 
-/** The files that the bucket would judge, in a folder and in those below it. */
+/** Lists the board files in a folder and its subfolders, by the same rule that the bucket uses. */
 async function boardFilesIn(folder: string): Promise<string[]> {
   const entries = await withFileErrors('read', folder, () => readdir(folder, { withFileTypes: true }));
   entries.sort((a, b) => a.name.localeCompare(b.name, 'en', { numeric: true }));
@@ -70,8 +73,8 @@ async function boardFilesIn(folder: string): Promise<string[]> {
   return files;
 }
 
-/** Reports a failure and goes on, so that one bad file does not stop the rest. */
-async function goingOn(work: () => Promise<void>): Promise<void> {
+/** Runs `work`, and reports its failure instead of throwing it, so that one bad file does not stop the rest. */
+async function continueOnFailure(work: () => Promise<void>): Promise<void> {
   try {
     await work();
   } catch (error) {
@@ -81,23 +84,23 @@ async function goingOn(work: () => Promise<void>): Promise<void> {
   }
 }
 
-function refuseOneOutput({ output }: Options): void {
-  if (output !== undefined)
-    throw new Failure('-o takes one file. Several each get NAME.results.txt beside them.', EXIT.usage);
+function refuseOutputOption({ output }: Options): void {
+  if (output === undefined) return;
+  throw new Failure('-o takes one file. Several each get NAME.results.txt beside them.', EXIT.usage);
 }
 
 export async function run(paths: string[], options: Options): Promise<void> {
   const several = paths.length > 1;
-  if (several) refuseOneOutput(options);
+  if (several) refuseOutputOption(options);
   exitOnSignals();
 
   async function judgePath(path: string): Promise<void> {
     if (several && isResultsName(basename(path))) return say(`${printable(path)}: skipped, as it is a results file`);
     if (!(await statInput(path)).isDirectory()) return judgeFile(path, options, several);
-    refuseOneOutput(options);
+    refuseOutputOption(options);
     const files = await boardFilesIn(path);
     if (files.length === 0) throw new Failure(`${printable(path)}: there are no board files in this folder.`);
-    for (const file of files) await goingOn(() => judgeFile(file, options, true));
+    for (const file of files) await continueOnFailure(() => judgeFile(file, options, true));
   }
-  for (const path of paths) await goingOn(() => judgePath(path));
+  for (const path of paths) await continueOnFailure(() => judgePath(path));
 }

@@ -1,7 +1,7 @@
 import { departuresFromExactFormat, STOP_LINE, tidyReport } from '../core/exercise/exact-format.ts';
 import { judge } from '../core/judge/judge.ts';
 import { BoardFileRefusal } from '../core/judge/problems.ts';
-import { describeSummary } from '../core/judge/results.ts';
+import { describeSummary } from '../core/judge/summary.ts';
 import { EMPTY } from '../core/rules/grid.ts';
 import { counted, printable } from '../core/words.ts';
 import { CHUNK_BYTES, loadBoardFile } from './exercise/files.ts';
@@ -38,7 +38,7 @@ async function tidy(path: string, output: string): Promise<void> {
   exitOnSignals();
   const summary = await writeWhole(output, async (write) => {
     const read = await withBoardFileErrors(path, () =>
-      judge(readChunks(path, CHUNK_BYTES), write, { report: tidyReport(), isLive: !input.isFile() }),
+      judge(readChunks(path, CHUNK_BYTES), write, { report: tidyReport(), isInteractive: !input.isFile() }),
     );
     await write(Buffer.from(STOP_LINE));
     return read;

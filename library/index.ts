@@ -9,7 +9,7 @@ import { decodeFile } from '../core/files/text-file.ts';
 import { boardOf } from '../core/judge/code.ts';
 import { explain } from '../core/judge/explain.ts';
 import { BoardReader } from '../core/judge/reader.ts';
-import { describeReading } from '../core/judge/results.ts';
+import { describeReading } from '../core/judge/summary.ts';
 import { invalidNameReason, normaliseName } from '../core/names.ts';
 import * as puzzles from '../core/puzzle/daily.ts';
 import type { Position } from '../core/rules/types.ts';

@@ -7,11 +7,11 @@ import { errorResults } from '../core/files/results-names.ts';
 import { BoardFileRefusal } from '../core/judge/problems.ts';
 import { prepareDestination } from '../functions/judge/keep.ts';
 import { folderResultsKey, nameOf } from '../functions/judge/names.ts';
-import type { Dependencies } from '../functions/judge/upload.ts';
+import type { UploadDependencies } from '../functions/judge/upload.ts';
 import type { ObjectInfo } from './s3/store.ts';
 
 export async function refuseLongName(
-  { bucket, folders, log }: Dependencies,
+  { bucket, folders, log }: UploadDependencies,
   { key, etag, uploadedAt }: ObjectInfo,
   limit: string,
 ): Promise<void> {

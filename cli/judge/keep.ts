@@ -1,14 +1,16 @@
 /**
- * A `results.txt` that this command did not write is kept. To know its own, the command notes a fingerprint of each in
- * the user's cache folder. If that is lost or cannot be written, the only harm is a copy too many.
+ * Before the command replaces a `results.txt` that it did not write, it keeps a copy. To recognise its own files, it
+ * stores a fingerprint of each in the user's cache folder. Without that cache, the only harm is a needless copy.
  */
 import { createHash } from 'node:crypto';
 import { constants, copyFileSync, existsSync, mkdirSync, readFileSync, statSync, writeFileSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { join, resolve } from 'node:path';
-import { type Folder, keepCopy } from '../../core/files/results-names.ts';
+import { type FileStore, keepCopy } from '../../core/files/results-names.ts';
 
-/** A larger file's fingerprint is made from its size and time, as hashing it would take as long as judging did. */
+/**
+ * Above this size, a fingerprint is made from the file's size and date, as hashing would take as long as judging did.
+ */
 const MAX_HASHED_BYTES = 8 * 1024 * 1024;
 
 const hashOf = (content: string | Uint8Array): string => createHash('sha256').update(content).digest('hex');
@@ -18,36 +20,36 @@ function fingerprintOf(path: string): string {
   return hashOf(size > MAX_HASHED_BYTES ? `${size} ${mtimeMs}` : readFileSync(path));
 }
 
-/**
- * Stores `next` in the cache as the fingerprint of what this command last wrote to `target`. Gives true if the one stored
- * before was `current`, which means that the file now at `target` is this command's own.
- */
-function replaceFingerprint(target: string, current: string | null, next: string): boolean {
-  let noted: string | undefined;
+/** Stores the fingerprint of what the command is writing to `target`, and returns the one stored last time, if any. */
+function swapFingerprint(target: string, fingerprint: string): string | undefined {
+  let previous: string | undefined;
   try {
-    const folder = join(
-      process.env.XDG_CACHE_HOME || process.env.LOCALAPPDATA || join(homedir(), '.cache'),
-      'game-suite',
-    );
-    const note = join(folder, hashOf(resolve(target)));
-    noted = existsSync(note) ? readFileSync(note, 'utf8') : undefined;
+    const cache = process.env.XDG_CACHE_HOME || process.env.LOCALAPPDATA || join(homedir(), '.cache');
+    const folder = join(cache, 'game-suite');
+    const entry = join(folder, hashOf(resolve(target)));
+    if (existsSync(entry)) previous = readFileSync(entry, 'utf8');
     mkdirSync(folder, { recursive: true });
-    writeFileSync(note, next);
+    writeFileSync(entry, fingerprint);
   } catch {
     // Judging must work without a cache folder.
   }
-  return noted === current;
+  return previous;
 }
 
-/** To be called just before `draft` replaces `target`. Gives the path of the copy, if one was needed. */
+/**
+ * Call this just before the file `draft` replaces `target`. It returns the path of the copy, or null if it made none.
+ */
 export async function keepOthersResults(draft: string, target: string): Promise<string | null> {
-  const [ours, earlier] = [fingerprintOf(draft), existsSync(target) ? fingerprintOf(target) : null];
+  const incoming = fingerprintOf(draft);
+  const existing = existsSync(target) ? fingerprintOf(target) : null;
   // The content stays the same, so no copy is needed. No fingerprint is stored either, as the file may be a student's.
-  if (earlier === ours) return null;
-  if (replaceFingerprint(target, earlier, ours) || earlier === null) return null;
-  const disk: Folder = {
+  if (existing === incoming) return null;
+  const lastWritten = swapFingerprint(target, incoming);
+  if (existing === null || existing === lastWritten) return null;
+
+  const disk: FileStore = {
     hashOf: async (path) => (existsSync(path) ? fingerprintOf(path) : null),
     copy: async (from, to) => copyFileSync(from, to, constants.COPYFILE_EXCL),
   };
-  return keepCopy(disk, target, earlier);
+  return keepCopy(disk, target, existing);
 }

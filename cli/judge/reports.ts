@@ -1,26 +1,31 @@
+/** The output of `judge --json` and `judge --explain`. */
 import { boardOf } from '../../core/judge/code.ts';
-import { type Explanation, explain } from '../../core/judge/explain.ts';
+import { type ExplainedBoard, explain } from '../../core/judge/explain.ts';
 import type { Report } from '../../core/judge/judge.ts';
 import { CELLS, pieceAt } from '../../core/rules/grid.ts';
 import type { Side } from '../../core/rules/types.ts';
 import { printable } from '../../core/words.ts';
 
-/** A board's text is a head that says where it is, and a body that depends only on its cells. */
-export interface Style {
+/**
+ * Each board is written as a head, which says where it is, and a body. The body depends only on the cells, and is
+ * cached.
+ */
+interface ReportFormat {
   head(board: number, line: number): string;
-  body(explanation: Explanation): string;
+  body(explanation: ExplainedBoard): string;
 }
 
-/** `file` is given when there are several. */
-export function jsonStyle(file?: string): Style {
+/** Writes one JSON object on each line. In both formats, `file` is given only if several files are being judged. */
+export function jsonFormat(file?: string): ReportFormat {
   const start = file === undefined ? '{' : `{"file":${JSON.stringify(file)},`;
   return {
     head: (board, line) => `${start}"board":${board},"line":${line},`,
+    // The head has already opened the object, so the body's own brace is cut off.
     body: (explanation) => `${JSON.stringify(explanation).slice(1)}\n`,
   };
 }
 
-export function explainStyle(file?: string): Style {
+export function explainFormat(file?: string): ReportFormat {
   const start = file === undefined ? 'Board' : `${printable(file)}, board`;
   return {
     head: (board, line) => `${start} ${board} (line ${line}): `,
@@ -35,15 +40,15 @@ export function explainStyle(file?: string): Style {
   };
 }
 
-export function reportIn(style: Style, first: Side | undefined): Report {
+export function createReport(format: ReportFormat, first: Side | undefined): Report {
   const bodies = new Map<number, string>();
   let boards = 0;
   let text = '';
   return {
     add(code, line) {
-      const body = bodies.get(code) ?? style.body(explain(boardOf(code), first));
+      const body = bodies.get(code) ?? format.body(explain(boardOf(code), first));
       bodies.set(code, body);
-      text += style.head(++boards, line) + body;
+      text += format.head(++boards, line) + body;
     },
     take() {
       const bytes = Buffer.from(text);

@@ -3,7 +3,7 @@ import { Refusal } from '../errors.ts';
 import { BOARD_CODES, boardOf, VERDICTS, type Verdict, verdictTable } from '../judge/code.ts';
 import { BoardFileRefusal } from '../judge/problems.ts';
 import { BoardReader } from '../judge/reader.ts';
-import { describeReading } from '../judge/results.ts';
+import { describeReading } from '../judge/summary.ts';
 import { MAX_CHECKED_BYTES } from '../limits.ts';
 import type { Board } from '../rules/grid.ts';
 import { decodeText } from '../text/decode.ts';

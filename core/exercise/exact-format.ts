@@ -4,7 +4,7 @@
  */
 import { boardOf } from '../judge/code.ts';
 import type { Report } from '../judge/judge.ts';
-import type { Problem } from '../judge/problems.ts';
+import type { BoardFileProblem } from '../judge/problems.ts';
 import { MAX_PROBLEMS } from '../limits.ts';
 import { type Board, rowsOf } from '../rules/grid.ts';
 import { decodeText, LINE_END } from '../text/decode.ts';
@@ -34,8 +34,8 @@ export function tidyReport(): Report {
 }
 
 /** Where a file departs from the exact format: nowhere if it is fit to hand out, and at most `MAX_PROBLEMS` places. */
-export function departuresFromExactFormat(bytes: Uint8Array): Problem[] {
-  const found: Problem[] = [];
+export function departuresFromExactFormat(bytes: Uint8Array): BoardFileProblem[] {
+  const found: BoardFileProblem[] = [];
   const inFile = (cause: string): number => found.push({ line: null, text: null, cause });
   // Whatever follows q is never read, so it may be in any form.
   const whole = decodeText(bytes);

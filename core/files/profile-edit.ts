@@ -1,60 +1,75 @@
-/** Changes the numbers in a profile's file, and leaves every other character as it is. */
+/** Changes the counts in a profile's file, and leaves every other character as its owner wrote it. */
 import { Refusal } from '../errors.ts';
 import type { Profile, ProfileRow } from '../profile.ts';
 import { SPACES } from '../text/cells.ts';
 import { LINE_END } from '../text/decode.ts';
-import { COLUMNS, type PlacedRow, paddedLine, placedRows } from './profile.ts';
-
-/** A number, and the spaces after it that only keep the next column in its place. */
-const NUMBER = /([\d\uff10-\uff19]+)( +(?= ))?/g;
+import { COUNT_COLUMNS, type ParsedRow, paddedLine, parseProfile, parseRows } from './profile.ts';
 
 /**
- * The text with the counts of `change`'s profile. A row that the file lacks goes after its last one. `text` is what the
- * file reads as; `verbatim` has the same lines and digits, but keeps what decoding would drop or replace.
+ * Matches a number, in ASCII or full-width digits. Its group is the padding that follows: all the spaces but the last.
+ */
+const NUMBER = /[\d\uff10-\uff19]+( +(?= ))?/g;
+
+/**
+ * Applies `change` to the profile in `text`, and returns the edited text. New rows are added after the last one.
+ *
+ * Decoding a file drops its byte order mark and replaces any bytes that are not UTF-8. To keep those, pass `verbatim`:
+ * a lossless decoding of the same file, with the same lines and digits. The edits are then made to that.
  */
 export function editProfile(text: string, change: (old: Profile) => Profile, verbatim = text): string {
-  const placed = placedRows(text);
-  const wanted = change(placed.map(({ row }) => row) as Profile);
-  const edit = (source: string): string => withRows(source, placed, wanted);
-  const isWanted = (row: ProfileRow, index: number): boolean =>
-    row.name === wanted[index]?.name && COLUMNS.every((column) => row[column] === wanted[index]?.[column]);
-  const written = placedRows(edit(text)).map(({ row }) => row);
-  if (!written.every(isWanted) || written.length !== wanted.length)
+  const oldRows = parseRows(text);
+  const wanted = change(oldRows.map(({ row }) => row) as Profile);
+
+  // The edit is first made on `text` and read back, so that an unusual file is refused rather than damaged.
+  const readBack = parseProfile(withRows(text, oldRows, wanted));
+  const isAsWanted = (row: ProfileRow, index: number): boolean =>
+    row.name === wanted[index]?.name && COUNT_COLUMNS.every((column) => row[column] === wanted[index]?.[column]);
+  if (readBack.length !== wanted.length || !readBack.every(isAsWanted)) {
     throw new Refusal('unreadable', 'its columns leave no place for these numbers');
-  return edit(verbatim);
+  }
+  return withRows(verbatim, oldRows, wanted);
 }
 
-function withRows(text: string, placed: PlacedRow[], rows: ProfileRow[]): string {
-  // Lines are at the even places, each followed by its line end.
+function withRows(text: string, oldRows: ParsedRow[], rows: ProfileRow[]): string {
+  // The group makes `split` keep the line ends, so `parts` holds a line, its line end, the next line, and so on.
   const parts = text.split(new RegExp(`(${LINE_END.source})`));
-  const last = placed.reduce((a, b) => (a.lineNumber > b.lineNumber ? a : b));
+  const lineEnd = parts[1];
+  const lastInFile = oldRows.reduce((a, b) => (a.lineNumber > b.lineNumber ? a : b));
+  const indexOf = ({ lineNumber }: ParsedRow): number => 2 * (lineNumber - 1);
+
   for (const [index, row] of rows.entries()) {
-    const old = placed[index];
-    const at = 2 * ((old ?? last).lineNumber - 1);
-    parts[at] = old ? withCounts(parts[at] ?? '', old, row) : `${parts[at]}${parts[1]}${newLine(last, row)}`;
+    const old = oldRows[index];
+    if (old) parts[indexOf(old)] = withCounts(parts[indexOf(old)] ?? '', old, row);
+    else parts[indexOf(lastInFile)] += `${lineEnd}${lineLike(lastInFile, row)}`;
   }
   return parts.join('');
 }
 
-function withCounts(line: string, { row: old, header, values }: PlacedRow, row: ProfileRow): string {
-  // A name or an address can have digits too, so a count is found by how many numbers stand before it.
-  const changes = new Map<number, number>();
-  for (const column of COLUMNS.filter((each) => row[each] !== old[each])) {
-    const before = values.slice(0, header.columns.indexOf(column)).join(' ');
-    changes.set(before.match(NUMBER)?.length ?? 0, row[column]);
+function withCounts(line: string, { row: old, header, values }: ParsedRow, row: ProfileRow): string {
+  // Other columns can have digits too. In `R2D2,5,1,0,6` two numbers come before the wins, so those are number 2.
+  const newCounts = new Map<number, number>();
+  for (const column of COUNT_COLUMNS.filter((each) => row[each] !== old[each])) {
+    const textBefore = values.slice(0, header.columns.indexOf(column)).join(' ');
+    newCounts.set(textBefore.match(NUMBER)?.length ?? 0, row[column]);
   }
-  let numbers = 0;
-  return line.replace(NUMBER, (found, _digits, padding) => {
-    const count = changes.get(numbers++);
-    return count === undefined ? found : String(count).padEnd(padding ? found.length : 0);
+
+  let index = 0;
+  return line.replace(NUMBER, (found, padding) => {
+    const count = newCounts.get(index++);
+    if (count === undefined) return found;
+    // A longer count uses up its padding, so that the next column stays in its place.
+    return padding ? String(count).padEnd(found.length) : String(count);
   });
 }
 
-/** A row with the same columns and separators as `model`. */
-function newLine({ header: { notation, columns } }: PlacedRow, row: ProfileRow): string {
+/** Writes a new row with the same columns and separators as an existing one. */
+function lineLike({ header: { notation, columns } }: ParsedRow, row: ProfileRow): string {
   const cells = columns.map((column, at) => {
+    // A name may be spread over several columns. The new one goes in the first.
     if (column === 'name') return at === columns.indexOf('name') ? row.name : '';
-    return column ? String(row[column]) : notation === SPACES ? '-' : '';
+    // Between spaces an empty column would vanish, so it gets a dash.
+    if (column === 'ignored') return notation === SPACES ? '-' : '';
+    return String(row[column]);
   });
   if (notation === SPACES) return paddedLine(cells);
   return notation.separator ? cells.join(notation.separator) : `| ${cells.join(' | ')} |`;

@@ -1,178 +1,221 @@
-/** The Java program's profile: a header, then a row for each player. */
+/**
+ * Reads and writes the profile file of the original Java program. It has a header, and then a row for each player:
+ *
+ *     PlayerName   W   L   T   TG
+ *     PlayerOne    2   1   0   3
+ *     PlayerTwo    1   2   0   3
+ *
+ * People edit it by hand or in a spreadsheet. So the reader also accepts other separators, other headings in any order,
+ * further columns, titles, and a missing header.
+ */
 import { Refusal } from '../errors.ts';
 import { escapeFormulas, FORMULA_STARTS } from '../formulas.ts';
 import { MAX_COUNT, MAX_PROFILE_ROWS } from '../limits.ts';
 import { invalidNameReason, normaliseName } from '../names.ts';
 import { PLAYER_NAMES, type Profile, type ProfileRow } from '../profile.ts';
 import { NOTATIONS, type Notation, SPACES, wordsOf } from '../text/cells.ts';
-import { SAVE_AS_UTF8, UNDECODED } from '../text/decode.ts';
-import { isRule } from '../text/titles.ts';
+import { REPLACEMENT_CHARACTER, SAVE_AS_UTF8 } from '../text/decode.ts';
+import { isDrawnLine } from '../text/titles.ts';
 import { quoted } from '../words.ts';
 import { type TextLine, textLines, unreadable } from './text-file.ts';
 
-export const COLUMNS = ['wins', 'losses', 'ties', 'total'] as const;
-type Column = (typeof COLUMNS)[number];
+export const COUNT_COLUMNS = ['wins', 'losses', 'ties', 'total'] as const;
+type CountColumn = (typeof COUNT_COLUMNS)[number];
+type Column = CountColumn | 'name' | 'ignored';
 
-const HEADINGS: Record<Column, RegExp> = {
+/** How a profile's rows are split into columns, and what each column holds. */
+interface Header {
+  notation: Notation;
+  columns: Column[];
+}
+
+/** A row, with where and how the file has it, so that `profile-edit.ts` can change it in place. */
+export interface ParsedRow {
+  row: ProfileRow;
+  lineNumber: number;
+  header: Header;
+  /** The text in each of the header's columns. */
+  values: string[];
+}
+
+const COUNT_HEADINGS: Record<CountColumn, RegExp> = {
   wins: /^(w|wins?|won)$/i,
   losses: /^(l|loss(es)?|loses|lost)$/i,
   ties: /^(t|ties?|tied|d|draws?|drawn)$/i,
   total: /^(tg|gp|p|total|games|played|total_?games|games_?played)$/i,
 };
+const NAME_HEADING = /^(player|(player ?)?name)s?$/i;
+const JAVA_COLUMNS: Column[] = ['name', ...COUNT_COLUMNS];
 
-/** A name and its counts, spaced as the Java program does. */
+/** Splitting at spaces is tried last, because a name in a file with commas may have spaces in it. */
+const ROW_NOTATIONS = [...NOTATIONS.filter((each) => each !== SPACES && !each.isFixedWidth), SPACES];
+
+/** We write no quotes around a name, so a spreadsheet may start a new cell at any of these characters in it. */
+const NAME_BREAKS = '\\s,;|"';
+/**
+ * A name that starts like a formula is escaped with an apostrophe. So is one that starts with `#`, which we would read
+ * back as a comment, or with an apostrophe of its own, which we would take for an escape.
+ */
+const ESCAPED_STARTS = `${FORMULA_STARTS}#'`;
+
+/**
+ * The Java program recognises the two players only by the names PlayerOne and PlayerTwo, so those are written for the
+ * first two rows. With `keepsNames` their real names are written instead.
+ */
+export function makeProfile(profile: Profile, { keepsNames = false } = {}): string {
+  const rows = profile.map((row, index) => {
+    const javaName = keepsNames ? undefined : PLAYER_NAMES[index];
+    const name = javaName ?? escapeFormulas(row.name, NAME_BREAKS, ESCAPED_STARTS);
+    return [name, ...COUNT_COLUMNS.map((column) => String(row[column]))];
+  });
+  return [['PlayerName', 'W', 'L', 'T', 'TG'], ...rows].map((cells) => `${paddedLine(cells)}\n`).join('');
+}
+
+/** Lays out a name and its counts with the Java program's spacing. */
 export function paddedLine([name = '', ...counts]: string[]): string {
   return [name.padEnd(12), ...counts.map((count) => count.padEnd(3))].join(' ').trimEnd();
 }
 
-/** The Java program finds the two players only by its own names for them, which `keepsNames` gives up. */
-export function makeProfile(profile: Profile, { keepsNames = false } = {}): string {
-  const rows = profile.map((row, index) => [
-    (!keepsNames && PLAYER_NAMES[index]) || escapeFormulas(row.name, NAME_BREAKS, ESCAPED_STARTS),
-    ...COLUMNS.map((column) => String(row[column])),
-  ]);
-  return [['PlayerName', 'W', 'L', 'T', 'TG'], ...rows].map((cells) => `${paddedLine(cells)}\n`).join('');
-}
-
-/** The file has no quotes, so a spreadsheet may split a name at any of these. */
-const NAME_BREAKS = '\\s,;|"';
-/** This reader would also skip a name that starts like a comment, and take an apostrophe off one. */
-const ESCAPED_STARTS = `${FORMULA_STARTS}#'`;
-
-function unescaped(name: string): string {
-  return name.replace(new RegExp(`(^|[${NAME_BREAKS}])'(?=[${ESCAPED_STARTS}])`, 'g'), '$1');
-}
-
-/** What to tell the players about a profile that loaded, or null. */
+/** Returns a warning for the players if a name in a loaded profile is garbled, and otherwise null. */
 export function profileNotice(profile: Profile): string | null {
-  const garbled = profile.find(({ name }) => name.includes(UNDECODED));
+  const garbled = profile.find(({ name }) => name.includes(REPLACEMENT_CHARACTER));
   return garbled ? `The name ${quoted(garbled.name)} has a character that is not UTF-8; ${SAVE_AS_UTF8}.` : null;
 }
 
-/** How a profile's rows are cut, and what each column holds: the name, a count, or something to ignore. */
-interface Header {
-  notation: Notation;
-  columns: (Column | 'name' | null)[];
-}
-
-/** Spaces come last, as a name between separators may have spaces in it. */
-const ROW_NOTATIONS = [...NOTATIONS.filter((each) => each !== SPACES && !each.isFixed), SPACES];
-
-/** A row, and how the file has it. `values` has one for each of the header's columns. */
-export interface PlacedRow {
-  row: ProfileRow;
-  lineNumber: number;
-  header: Header;
-  values: string[];
-}
-
 export function parseProfile(text: string): Profile {
-  return placedRows(text).map(({ row }) => row) as Profile;
+  return parseRows(text).map(({ row }) => row) as Profile;
 }
 
-/** The two players first. */
-export function placedRows(text: string): PlacedRow[] {
-  const lines = textLines(text).filter((line) => !/^\s*"?#(?!"?[,;\t])/.test(line.text) && !isRule(line.text));
+/** Returns the rows of the two players first, and then any others. */
+export function parseRows(text: string): ParsedRow[] {
   let header: Header | null = null;
-  const rows: PlacedRow[] = [];
-  for (const line of lines) {
-    const named = headerOf(line);
-    if (named) header = named;
-    else if (isRow(line.text, header, rows.length > 0)) rows.push(toRow(line, headerFor(line.text, header)));
+  const rows: ParsedRow[] = [];
+  for (const line of textLines(text)) {
+    if (isProfileComment(line.text) || isDrawnLine(line.text)) continue;
+    const newHeader = parseHeader(line);
+    if (newHeader) header = newHeader;
+    else if (isPlayerRow(line.text, header, rows.length > 0)) rows.push(parseRow(line, headerFor(line.text, header)));
   }
 
-  // The Java program finds its two rows by name, wherever they stand.
-  const named = PLAYER_NAMES.map((name) => rows.find(({ row }) => row.name === name));
-  const others = rows.filter((row) => !named.includes(row));
-  const [one, two] = named.map((row) => row ?? others.shift());
+  // The Java program finds its two rows by name, wherever they stand. If a name is missing, the first other row is
+  // used.
+  const byName = PLAYER_NAMES.map((name) => rows.find(({ row }) => row.name === name));
+  const others = rows.filter((row) => !byName.includes(row));
+  const [one, two] = byName.map((row) => row ?? others.shift());
   if (!one || !two) {
     throw new Refusal(
       'unreadable',
       'A profile needs two rows, each a name and four counts, such as "PlayerOne 2 1 0 3".',
     );
   }
-  if (rows.length > MAX_PROFILE_ROWS)
+  if (rows.length > MAX_PROFILE_ROWS) {
     throw new Refusal('unreadable', `A profile can have at most ${MAX_PROFILE_ROWS} rows.`);
+  }
   return [one, two, ...others];
 }
 
-/** A line's values, without the empty columns at its end. */
+/** A comment starts with `#`. But a `#` that has a column to itself is a heading, as in `#,Name,W,L,T,TG`. */
+function isProfileComment(text: string): boolean {
+  return /^\s*"?#(?!"?[,;\t])/.test(text);
+}
+
+/** Splits a line into trimmed values, and drops the empty ones at its end. */
 function valuesOf(text: string, notation: Notation): string[] {
-  const values =
-    notation.split(notation === SPACES ? text.replace(/[,;]+$/, '') : text)?.map((value) => value.trim()) ?? [];
+  // A spreadsheet that holds each row in a single cell leaves separators after it: `PlayerOne 2 1 0 3,,`.
+  const line = notation === SPACES ? text.replace(/[,;]+$/, '') : text;
+  const values = notation.split(line)?.map((value) => value.trim()) ?? [];
   return values.slice(0, values.findLastIndex(Boolean) + 1);
-}
-
-/** Null for any other line. A header that names only some of the counts is refused: the others cannot be guessed. */
-function headerOf(line: TextLine): Header | null {
-  const text = line.text.replace(/(total|games) (games|played)/gi, '$1$2');
-  for (const notation of ROW_NOTATIONS) {
-    const values = valuesOf(text, notation);
-    const found = values.map((value) => COLUMNS.find((column) => HEADINGS[column].test(value)) ?? null);
-    if (new Set(found.filter(Boolean)).size < 3 || values.filter(isNumber).length >= 3) continue;
-    const unclear = COLUMNS.find((column) => found.filter((each) => each === column).length !== 1);
-    if (unclear)
-      throw unreadable(line, `the header needs exactly one column for ${unclear}; call the counts W, L, T and TG`);
-    const named = notation === SPACES ? -1 : values.findIndex((value) => /^(player|(player ?)?name)s?$/i.test(value));
-    if (named >= 0) return { notation, columns: found.map((column, at) => (at === named ? 'name' : column)) };
-    // Else the name is all that stands before the counts, where its heading may be missing.
-    const firstCount = found.findIndex(Boolean);
-    const names = Array<'name'>(notation === SPACES ? 1 : firstCount || 1).fill('name');
-    return { notation, columns: [...names, ...found.slice(firstCount)] };
-  }
-  return null;
-}
-
-/**
- * The header, or without one the Java program's columns. A row that is typed by hand may be spaced otherwise than the
- * header; a name may have commas in it, so spaces are tried first.
- */
-function headerFor(text: string, header: Header | null): Header {
-  const endsInCounts = (notation: Notation): boolean =>
-    valuesOf(text, notation).slice(-4).filter(isNumber).length === 4;
-  if (header && valuesOf(text, header.notation).length === header.columns.length) return header;
-  const notation = [SPACES, ...ROW_NOTATIONS].find(endsInCounts) ?? header?.notation ?? SPACES;
-  const margin = Array<null>(Math.max(valuesOf(text, notation).findIndex(Boolean), 0)).fill(null);
-  return { notation, columns: header?.columns ?? [...margin, 'name', ...COLUMNS] };
 }
 
 function isNumber(value: string): boolean {
   return /^[-+]?\d+([.,]\d+)?$/.test(value);
 }
 
-/** Other lines are titles. Inside the table a doubtful line is a row, so that a damaged one is refused and not skipped. */
-function isRow(text: string, header: Header | null, hasRows: boolean): boolean {
-  const words = wordsOf(text);
-  if (
-    playerName(words[0] ?? '') ||
-    words.slice(-5).filter(isNumber).length >= 4 ||
-    words.slice(-4).filter(isNumber).length >= 3
-  )
-    return true;
-  const numbers = text.match(/\d+/g)?.length ?? 0;
-  const columns = headerFor(text, header).notation.split(text)?.length;
-  return (
-    (header !== null || hasRows) &&
-    words.length > 0 &&
-    (numbers >= 2 || /^"[^"]*$/.test(text) || columns === (header?.columns.length ?? 5))
-  );
+function countNumbers(values: string[]): number {
+  return values.filter(isNumber).length;
 }
 
-function playerName(name: string): string | undefined {
+/** If `name` is PlayerOne or PlayerTwo in any case, returns it as the Java program spells it. */
+function javaPlayerName(name = ''): string | undefined {
   return PLAYER_NAMES.find((each) => each.toLowerCase() === name.toLowerCase());
 }
 
-function toRow(line: TextLine, header: Header): PlacedRow {
-  const { notation, columns } = header;
-  const values = valuesOf(line.text, notation);
-  const nameAt = columns.indexOf('name');
-  const spare = values.length - columns.length;
-  // Between spaces, extra words are part of the name. After PlayerOne, though, an extra number is a count too many.
-  if (notation === SPACES && spare > 0 && !(playerName(values[nameAt] ?? '') && isNumber(values[nameAt + 1] ?? ''))) {
-    values.splice(nameAt, spare + 1, values.slice(nameAt, nameAt + spare + 1).join(' '));
+/**
+ * Returns null if the line is not a header. A line is one if it has headings for at least three of the counts. It is
+ * then refused unless it has each of the four exactly once, as we will not guess which column is which.
+ */
+function parseHeader(line: TextLine): Header | null {
+  // Headings such as `Total Games` are made one word, so that splitting at spaces keeps them together.
+  const text = line.text.replace(/(total|games) (games|played)/gi, '$1$2');
+  for (const notation of ROW_NOTATIONS) {
+    const headings = valuesOf(text, notation);
+    const columns = headings.map(
+      (heading): Column => COUNT_COLUMNS.find((column) => COUNT_HEADINGS[column].test(heading)) ?? 'ignored',
+    );
+    const countsNamed = COUNT_COLUMNS.filter((column) => columns.includes(column)).length;
+    if (countsNamed < 3 || countNumbers(headings) >= 3) continue;
+
+    const unclear = COUNT_COLUMNS.find((column) => columns.filter((each) => each === column).length !== 1);
+    if (unclear) {
+      throw unreadable(line, `the header needs exactly one column for ${unclear}; call the counts W, L, T and TG`);
+    }
+    return { notation, columns: withNameColumn(columns, headings, notation) };
   }
-  const count = (column: Column): number => {
+  return null;
+}
+
+/** Marks the column that is headed as the name. If there is none, the name is whatever stands before the counts. */
+function withNameColumn(columns: Column[], headings: string[], notation: Notation): Column[] {
+  const nameAt = headings.findIndex((heading) => NAME_HEADING.test(heading));
+  if (nameAt >= 0 && notation !== SPACES) return columns.with(nameAt, 'name');
+
+  // Between spaces, the name is one column however many words its heading has. That heading may also be missing.
+  const firstCount = columns.findIndex((column) => column !== 'ignored');
+  const nameColumns = notation === SPACES ? 1 : Math.max(firstCount, 1);
+  return [...Array<Column>(nameColumns).fill('name'), ...columns.slice(firstCount)];
+}
+
+/**
+ * Returns the header by which to read one row. That is normally the file's own. But a row that was added by hand may
+ * use another separator, and a file may have no header, in which case it has the Java program's columns.
+ */
+function headerFor(text: string, header: Header | null): Header {
+  if (header && valuesOf(text, header.notation).length === header.columns.length) return header;
+
+  // Here spaces are tried first, so that `Smith, Ann 2 1 0 3` is not split at its comma.
+  const endsInFourCounts = (notation: Notation): boolean => countNumbers(valuesOf(text, notation).slice(-4)) === 4;
+  const notation = [SPACES, ...ROW_NOTATIONS].find(endsInFourCounts) ?? header?.notation ?? SPACES;
+  if (header) return { notation, columns: header.columns };
+
+  const emptyColumnsInFront = Math.max(valuesOf(text, notation).findIndex(Boolean), 0);
+  return { notation, columns: [...Array<Column>(emptyColumnsInFront).fill('ignored'), ...JAVA_COLUMNS] };
+}
+
+/**
+ * Tells a player's row from a title, which is skipped. Once the table has begun, a line that is at all like a row
+ * counts as one. A damaged row is then refused, where skipping it would lose that player's score.
+ */
+function isPlayerRow(text: string, header: Header | null, hasRowsAbove: boolean): boolean {
+  const words = wordsOf(text);
+  const endsInCounts = countNumbers(words.slice(-5)) >= 4 || countNumbers(words.slice(-4)) >= 3;
+  if (javaPlayerName(words[0]) || endsInCounts) return true;
+
+  const hasTableBegun = header !== null || hasRowsAbove;
+  if (!hasTableBegun || words.length === 0) return false;
+  const hasTwoNumbers = (text.match(/\d+/g)?.length ?? 0) >= 2;
+  const hasUnclosedQuote = /^"[^"]*$/.test(text);
+  const columnCount = headerFor(text, header).notation.split(text)?.length;
+  return hasTwoNumbers || hasUnclosedQuote || columnCount === (header?.columns ?? JAVA_COLUMNS).length;
+}
+
+function parseRow(line: TextLine, header: Header): ParsedRow {
+  const { notation, columns } = header;
+  const split = valuesOf(line.text, notation);
+  const values = notation === SPACES ? withNameJoined(split, columns) : split;
+
+  const count = (column: CountColumn): number => {
     const value = values[columns.indexOf(column)] ?? '';
+    // Data tools may write the count 3 as `3.0` or `3,0`.
     if (values.length > columns.length || !/^\d+([.,]0)?$/.test(value)) {
       throw unreadable(
         line,
@@ -184,12 +227,28 @@ function toRow(line: TextLine, header: Header): PlacedRow {
     return number;
   };
   const counts = { wins: count('wins'), losses: count('losses'), ties: count('ties'), total: count('total') };
-  // With a column missing, the counts may have moved into each other's places.
-  if ((notation.split(line.text)?.length ?? 0) < columns.length)
-    throw unreadable(line, 'the row has fewer columns than the header');
+  // If a column is missing, the counts may have moved into each other's places.
+  const columnCount = notation.split(line.text)?.length ?? 0;
+  if (columnCount < columns.length) throw unreadable(line, 'the row has fewer columns than the header');
 
   const name = normaliseName(unescaped(values.filter((_, at) => columns[at] === 'name').join(' ')));
   const fault = invalidNameReason(name);
+  // The reason is a sentence of its own, and here becomes part of a longer one.
   if (fault) throw unreadable(line, fault.slice(0, -1).toLowerCase());
-  return { row: { name: playerName(name) ?? name, ...counts }, lineNumber: line.number, header, values };
+  return { row: { name: javaPlayerName(name) ?? name, ...counts }, lineNumber: line.number, header, values };
+}
+
+/** In a row that was split at spaces, any words beyond the number of columns belong to the name: `Ann Lee 2 1 0 3`. */
+function withNameJoined(words: string[], columns: Column[]): string[] {
+  const nameAt = columns.indexOf('name');
+  const nameWords = words.length - columns.length + 1;
+  // `PlayerOne 5 2 1 0 3` has a count too many. It is not a player called "PlayerOne 5".
+  const hasExtraCount = javaPlayerName(words[nameAt]) !== undefined && isNumber(words[nameAt + 1] ?? '');
+  if (nameWords <= 1 || hasExtraCount) return words;
+  return words.toSpliced(nameAt, nameWords, words.slice(nameAt, nameAt + nameWords).join(' '));
+}
+
+/** Removes the apostrophes that `makeProfile` adds. */
+function unescaped(name: string): string {
+  return name.replace(new RegExp(`(^|[${NAME_BREAKS}])'(?=[${ESCAPED_STARTS}])`, 'g'), '$1');
 }

@@ -1,33 +1,46 @@
-/** Where results are written, on a disk and in the bucket alike, and what stands in them for a file that was refused. */
+/** The rules for results files that the command and the bucket share: their names, and what a refused file gets. */
 import type { BoardFileRefusal } from '../judge/problems.ts';
 
 export const RESULTS_NAME = 'results.txt';
-/** After a file's name, for its own results where several files share a folder. */
+/** Where several board files share a folder, `boards.txt` gets its own results in `boards.txt.results.txt`. */
 export const RESULTS_SUFFIX = `.${RESULTS_NAME}`;
-/** After a file's name in the bucket, for how it was read. It is no longer than the other, so it fits where that does. */
+/**
+ * In the bucket, `boards.txt.read-as.txt` says how the file was read. This suffix must be no longer than
+ * `RESULTS_SUFFIX`, so that a key which has room for the one has room for the other.
+ */
 export const READING_SUFFIX = '.read-as.txt';
 
-/** Dotfiles, the helper files of Windows, macOS and office programs, and the objects that stand for folders. */
-const HELPER_NAMES = /^(\..*|~\$.*|.*~|thumbs\.db|ehthumbs\.db|desktop\.ini|icon\r|.*\.crdownload|.*_\$folder\$|)$/is;
+/** The names of files that programs put in a folder for their own use. */
+const SYSTEM_FILE_NAMES = [
+  /^\./, // hidden files
+  /^~\$|~$/, // the lock files and backups of editors
+  /^(thumbs\.db|ehthumbs\.db|desktop\.ini|icon\r)$/i, // the folder settings of Windows and macOS
+  /\.crdownload$/i, // unfinished downloads
+  /^$|_\$folder\$$/i, // the objects that stand for folders in S3
+];
 
-/** Whether a file holds results, ours or someone's own. In any case, as on many disks `Results.txt` is the same file. */
+/**
+ * Whether a file holds results, whoever wrote them. Case is ignored, since on many disks `Results.txt` is that file.
+ */
 export function isResultsName(name: string): boolean {
   return /(^|\.)results(\.kept-[\da-f]{8})?\.txt$/i.test(name);
 }
 
-/** Whether a file in a folder is one to judge. */
+/** Whether a file that is found in a folder should be judged. */
 export function isBoardFileName(name: string): boolean {
-  return !isResultsName(name) && !/\.read-as(\.kept-[\da-f]{8})?\.txt$/i.test(name) && !HELPER_NAMES.test(name);
+  const isReadingNote = /\.read-as(\.kept-[\da-f]{8})?\.txt$/i.test(name);
+  const isSystemFile = SYSTEM_FILE_NAMES.some((pattern) => pattern.test(name));
+  return !(isResultsName(name) || isReadingNote || isSystemFile);
 }
 
-/** The name of a copy of someone's own results, with part of a `hash` in hex. */
+/** Names the copy that `keepCopy` makes, such as `results.kept-1a2b3c4d.txt`. `hash` is in hex. */
 export function keptName(name: string, hash: string): string {
   return name.replace(/\.txt$/i, `.kept-${hash.slice(0, 8)}.txt`);
 }
 
-/** What `keepCopy` needs of a disk or a bucket. */
-export interface Folder {
-  /** Of a file's content, in hex. Null if there is no such file. */
+/** The operations that `keepCopy` needs from a disk or a bucket. */
+export interface FileStore {
+  /** Returns the hash of a file's content in hex, or null if there is no such file. */
   hashOf(name: string): Promise<string | null>;
   /** Fails if there is already a file at `to`. */
   copy(from: string, to: string): Promise<void>;
@@ -35,26 +48,29 @@ export interface Folder {
 
 /**
  * A `results.txt` that the judge did not write may be someone's homework, so it is copied aside before it is replaced.
- * Gives the copy's name. The same content gets the same name, so a retry makes no second copy.
+ * Returns the copy's name. The same content gets the same name, so a retry makes no second copy.
  */
-export async function keepCopy(folder: Folder, name: string, hash: string): Promise<string> {
-  // An earlier copy that has been edited since stays as it is, and the next number is tried.
+export async function keepCopy(store: FileStore, name: string, hash: string): Promise<string> {
+  // If the name is taken by other content, such as an earlier copy that someone has edited, the next number is tried.
   for (let number = Number.parseInt(hash.slice(0, 8), 16); ; number = (number + 1) % 2 ** 32) {
     const kept = keptName(name, number.toString(16).padStart(8, '0'));
-    const earlier = await folder.hashOf(kept);
-    if (earlier === null) await folder.copy(name, kept);
+    const earlier = await store.hashOf(kept);
+    if (earlier === null) await store.copy(name, kept);
     if (earlier === null || earlier === hash) return kept;
   }
 }
 
 const ERROR_PREFIX = 'Error';
 
-/** What stands in place of verdicts in a bucket, so that stale results never pass for new ones. */
+/**
+ * The results file of a refused upload. It replaces any earlier results, so that nobody takes those for the new ones.
+ */
 export function errorResults(refusal: BoardFileRefusal, file: string): string {
   const lines = refusal.lines(file).map((line) => `${ERROR_PREFIX}: ${line}\n`);
   return lines.join('');
 }
 
+/** Whether a results file that begins with `start` came from `errorResults`. */
 export function isErrorResults(start: string): boolean {
   return start.startsWith(ERROR_PREFIX);
 }

@@ -1,88 +1,106 @@
-/** Finds the letter and the nine cells in a saved game's text, however it was typed. */
+/**
+ * Finds the letter and the nine cells in the text of a saved game (`save.ts` shows the format). The file may have been
+ * typed by hand or saved from a spreadsheet, so its rows may be in any notation, its letter may be missing, and it may
+ * have titles. A **blank row** is a line such as `,,`, which may be three empty cells or a spreadsheet's padding.
+ */
 import { Refusal } from '../errors.ts';
-import { type Board, toBoard } from '../rules/grid.ts';
+import { type Board, EMPTY, toBoard } from '../rules/grid.ts';
 import { BLANK, cellsOf, formatsOf, type LineFormat, SEPARATOR, wordsOf } from '../text/cells.ts';
-import { SAVE_AS_UTF8, UNDECODED } from '../text/decode.ts';
-import { isComment, isRule, isTitle } from '../text/titles.ts';
+import { REPLACEMENT_CHARACTER, SAVE_AS_UTF8 } from '../text/decode.ts';
+import { isComment, isDrawnLine, isTitle } from '../text/titles.ts';
 import { counted } from '../words.ts';
 import { type TextLine, textLines, unreadable } from './text-file.ts';
 
+/** The digits are the pieces of Numerical TicTacToe. */
 const MARKS = `XO0123456789.-_B${BLANK}`;
 
-export interface SaveText {
-  /** X, O or E. */
+interface SaveText {
+  /** The letter of the side that moved last: X, O or E. It is null if the file has none. */
   letter: string | null;
   board: Board;
+  /** A warning for the player, if there is one. */
   notice: string | null;
 }
 
 export function readSaveText(text: string): SaveText {
-  const lines = textLines(text).map(withWholeNumbers).filter(isContent);
+  const lines = textLines(text).map(withWholeNumbers).filter(isPartOfGame);
   const top = lines.find((line) => !isBlankRow(line));
   const letter = top ? letterOf(top) : null;
-  const below = top ? lines.slice(lines.indexOf(top) + 1) : [];
-  const isBareLetter = top !== undefined && letter !== null && formatsIn(top).length === 0;
+  if (!top || letter === null) return { letter: null, ...readPaddedBoard(lines) };
 
-  // The Java program does not shorten a file that it saves over, so the end of an older game may follow its three rows.
-  if (isBareLetter && below.slice(0, 3).every((line) => line.text.split(',').length === 3)) {
-    const { board, rest } = readBoard(below);
-    const tail = rest[0]?.number;
-    return { letter, board, notice: tail ? `The game ends before line ${tail}. What follows it was ignored.` : null };
+  const below = lines.slice(lines.indexOf(top) + 1);
+  if (formatsIn(top).length > 0) {
+    // A spreadsheet pads the letter to `X,,`, which is also a valid row. It is the letter only if three more rows
+    // follow.
+    return below.length >= 3 ? { letter, ...readPaddedBoard(below) } : { letter: null, ...readPaddedBoard(lines) };
   }
-
-  // A spreadsheet pads line 1 to `X,,`, which is also a row: it is the letter when three more rows follow.
-  const hasLetter = isBareLetter || (letter !== null && below.length >= 3);
-  const rows = hasLetter ? below : lines;
-  // Blank rows on top are padding where the pieces would otherwise not fit in three rows.
-  const firstSeen = rows.findIndex((line) => !isBlankRow(line));
-  const padding = Math.max(Math.min(rows.findLastIndex((line) => !isBlankRow(line)) - 2, firstSeen), 0);
-  const { board, rest } = readBoard(rows.slice(padding));
-  const extra = rest.find((line) => !isBlankRow(line));
-  if (extra) throw unreadable(extra, 'a saved game has 3 rows, and this is a fourth');
-  const isInDoubt = (rows.length > 3 && /^\.{3}.*[^.]/.test(board)) || padding > 0;
-  const notice = isInDoubt ? 'The file has extra empty rows; check that the pieces are where you left them.' : null;
-  return { letter: hasLetter ? letter : null, board, notice };
+  const isJavaFormat = below.slice(0, 3).every((line) => line.text.split(',').length === 3);
+  return { letter, ...(isJavaFormat ? readJavaBoard(below) : readPaddedBoard(below)) };
 }
 
-/** The board at the top of some lines, in three rows of one format or all on one line, and the lines after it. */
+/** The Java program does not truncate a file that it saves over, so the end of an older game may follow the board. */
+function readJavaBoard(lines: TextLine[]): Omit<SaveText, 'letter'> {
+  const { board, rest } = readBoard(lines);
+  const [leftover] = rest;
+  const notice = leftover ? `The game ends before line ${leftover.number}. What follows it was ignored.` : null;
+  return { board, notice };
+}
+
+/** Reads a board that may have blank rows above and below it, and nothing else. */
+function readPaddedBoard(lines: TextLine[]): Omit<SaveText, 'letter'> {
+  // Blank rows at the top belong to the board, unless its last written row would then be lower than the third.
+  const firstWritten = lines.findIndex((line) => !isBlankRow(line));
+  const lastWritten = lines.findLastIndex((line) => !isBlankRow(line));
+  const paddingAbove = Math.max(Math.min(lastWritten - 2, firstWritten), 0);
+  const { board, rest } = readBoard(lines.slice(paddingAbove));
+  const extraRow = rest.find((line) => !isBlankRow(line));
+  if (extraRow) throw unreadable(extraRow, 'a saved game has 3 rows, and this is a fourth');
+
+  // If there are rows to spare, an empty top row may have been padding, and the pieces may belong a row higher.
+  const hasPiecesUnderEmptyRow = board.startsWith(EMPTY.repeat(3)) && board !== EMPTY.repeat(9);
+  const isInDoubt = paddingAbove > 0 || (lines.length > 3 && hasPiecesUnderEmptyRow);
+  const notice = isInDoubt ? 'The file has extra empty rows; check that the pieces are where you left them.' : null;
+  return { board, notice };
+}
+
+/** Reads a board from the first three lines, or from the first line alone, and returns the lines after it as well. */
 function readBoard(lines: TextLine[]): { board: Board; rest: TextLine[] } {
   const [first] = lines;
-  if (!first)
+  if (!first) {
     throw new Refusal('unreadable', 'The file has no board: a saved game is a letter, then 3 rows such as X,,O.');
-  for (const format of lines.slice(0, 3).flatMap(formatsIn)) {
-    const height = 9 / format.cells;
-    const cells = lines
-      .slice(0, height)
-      .map(({ text }) => cellsOf(text, format, MARKS))
-      .join('');
-    if (cells.length === 9 && (height === 3 || !isBlankRow(first)))
-      return { board: toBoard(cells), rest: lines.slice(height) };
+  }
+  const rows = lines.slice(0, 3);
+  for (const format of rows.flatMap(formatsIn)) {
+    const height = 9 / format.cellCount;
+    // A blank row with nine columns is part of a wide spreadsheet. It is not an empty board on one line.
+    if (height === 1 && isBlankRow(first)) continue;
+    const cells = rows.slice(0, height).flatMap(({ text }) => [...(cellsOf(text, format, MARKS) ?? '')]);
+    if (cells.length === 9) return { board: toBoard(cells.join('')), rest: lines.slice(height) };
   }
 
-  const misfit = lines.slice(0, 3).find((line) => formatsIn(line).length === 0);
-  if (misfit) throw unreadable(misfit, misfitCause(misfit.text));
-  if (lines.length < 3) throw unreadable(first, `a cut-off board: ${counted(lines.length, 'row')} where 3 belong`);
-  const rows = lines.slice(0, 3);
-  const areAlike = ([one, other]: TextLine[]): boolean =>
+  // No format fits. What remains is to find the line to blame.
+  const invalid = rows.find((line) => formatsIn(line).length === 0);
+  if (invalid) throw unreadable(invalid, invalidRowCause(invalid.text));
+  if (rows.length < 3) throw unreadable(first, `a cut-off board: ${counted(rows.length, 'row')} where 3 belong`);
+  const shareFormat = ([one, other]: TextLine[]): boolean =>
     one !== undefined && formatsIn(one).some((format) => cellsOf(other?.text ?? '', format, MARKS) !== null);
-  const odd = rows.find((_, at) => areAlike(rows.toSpliced(at, 1)));
-  throw unreadable(odd ?? first, 'the 3 rows must have 3 cells each, laid out alike');
+  const oddOneOut = rows.find((_, at) => shareFormat(rows.toSpliced(at, 1)));
+  throw unreadable(oddOneOut ?? first, 'the 3 rows must have 3 cells each, laid out alike');
 }
 
-function misfitCause(text: string): string {
-  if (text.includes(UNDECODED)) return `a character that is not UTF-8; ${SAVE_AS_UTF8}`;
-  const words = wordsOf(text.toUpperCase());
-  const isMarks = words.every((word) => word.length === 1 && MARKS.includes(word));
-  return isMarks ? 'a row must have 3 cells' : 'a cell must be X, O, one digit, or empty';
+function invalidRowCause(text: string): string {
+  if (text.includes(REPLACEMENT_CHARACTER)) return `a character that is not UTF-8; ${SAVE_AS_UTF8}`;
+  const areAllMarks = wordsOf(text.toUpperCase()).every((word) => word.length === 1 && MARKS.includes(word));
+  return areAllMarks ? 'a row must have 3 cells' : 'a cell must be X, O, one digit, or empty';
 }
 
-/** Those of three cells first: `X,O,X,,,,,,` may be a row of a wide sheet. */
+/** The formats without labels that a line fits. Rows come first, as `X,O,X,,,,,,` is more likely a row than a board. */
 function formatsIn({ text }: TextLine): LineFormat[] {
   const formats = formatsOf(text, MARKS).filter(({ hasLabels }) => !hasLabels);
-  return formats.sort((a, b) => a.cells - b.cells);
+  return formats.sort((a, b) => a.cellCount - b.cellCount);
 }
 
-/** Data tools write `7.0` for a digit in a column with empty cells. */
+/** Turns `7.0` into `7`. Data tools such as pandas write digits like that in a column that has empty cells. */
 function withWholeNumbers(line: TextLine): TextLine {
   return SEPARATOR.test(line.text) ? { ...line, text: line.text.replace(/\b(\d)\.0\b/g, '$1') } : line;
 }
@@ -91,25 +109,36 @@ function isBlankRow({ text }: TextLine): boolean {
   return wordsOf(text).length === 0;
 }
 
+/** If the line only names a side, in its first column, returns that side's letter. A zero is taken for the letter O. */
 function letterOf({ text }: TextLine): string | null {
   const written = wordsOf(text.toUpperCase()).join(' ');
-  if (SEPARATOR.test(text.trim().charAt(0)) || !/^([XOE0]|ODD|EVEN)$/.test(written)) return null;
+  const isFirstColumnEmpty = SEPARATOR.test(text.trim().charAt(0));
+  if (isFirstColumnEmpty || !/^([XOE0]|ODD|EVEN)$/.test(written)) return null;
   return written === '0' ? 'O' : written.charAt(0);
 }
 
-/** Leaves out blank lines, rules and titles. Any other line is meant as part of the game. */
-function isContent(line: TextLine, index: number, lines: TextLine[]): boolean {
+/** Whether a line is meant as the letter or as a row, even a faulty one. Comments, drawn lines and titles are not. */
+function isPartOfGame(line: TextLine, index: number, lines: TextLine[]): boolean {
   const { text } = line;
   if (isComment(text)) return false;
-  // Spaces are a row of empty cells only among rows that have no separators.
-  if (text.trim() === '' && !text.includes('\t'))
-    return (
-      text.length >= 3 &&
-      !lines.some((other) => SEPARATOR.test(other.text.replaceAll('\t', '')) && formatsIn(other).length > 0)
-    );
-  if (letterOf(line) || formatsIn(line).some(({ cells }) => cells === 3 || !isRule(text))) return true;
-  if (isRule(text) || /^a b c$/i.test(wordsOf(text).join(' '))) return false;
-  // Under line 1, a line that is cut like a row is one, whatever is in it.
-  const isAmongRows = lines.slice(Math.max(index - 3, 0), index).some(letterOf) && text.split(SEPARATOR).length >= 3;
-  return isAmongRows || wordsOf(text).join('').length < 3 || !isTitle(text);
+
+  // Three or more spaces are a row of empty cells, but only in a file whose rows have no visible separators.
+  const isOnlySpaces = text.trim() === '' && !text.includes('\t');
+  if (isOnlySpaces) return text.length >= 3 && !lines.some(isRowWithVisibleSeparators);
+
+  // `---` is an empty row, but nine dashes are a drawn line and not an empty board.
+  const fitsFormat = formatsIn(line).some(({ cellCount }) => cellCount === 3 || !isDrawnLine(text));
+  if (letterOf(line) || fitsFormat) return true;
+  const isColumnHeader = /^a b c$/i.test(wordsOf(text).join(' '));
+  if (isDrawnLine(text) || isColumnHeader) return false;
+
+  // In the three lines under the letter, a line with three fields is a row, even if it has words in it.
+  const isUnderLetter = lines.slice(Math.max(index - 3, 0), index).some(letterOf);
+  if (isUnderLetter && text.split(SEPARATOR).length >= 3) return true;
+  const isTooShortForTitle = wordsOf(text).join('').length < 3;
+  return isTooShortForTitle || !isTitle(text);
+}
+
+function isRowWithVisibleSeparators(line: TextLine): boolean {
+  return SEPARATOR.test(line.text.replaceAll('\t', '')) && formatsIn(line).length > 0;
 }

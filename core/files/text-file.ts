@@ -1,4 +1,6 @@
-/** A saved game or a profile as lines of text. Both are small, and are read whole. */
+/**
+ * Decodes a saved game or a profile, and splits it into lines. Unlike board files, these are small and are read whole.
+ */
 import { Refusal } from '../errors.ts';
 import { MAX_FILE_BYTES } from '../limits.ts';
 import { decodeText, LINE_END, normalise, notTextCause } from '../text/decode.ts';
@@ -9,7 +11,6 @@ export function refuseIfTooLarge(size: number): void {
   throw new Refusal('unreadable', `The file is larger than ${MAX_FILE_BYTES / 1024} KiB, which no save or profile is.`);
 }
 
-/** The text of a saved game or a profile. */
 export function decodeFile(bytes: Uint8Array): string {
   refuseIfTooLarge(bytes.length);
   return decodeText(bytes);
@@ -17,13 +18,12 @@ export function decodeFile(bytes: Uint8Array): string {
 
 export interface TextLine {
   number: number;
-  /** As the file has it. */
+  /** The line as the file has it, for quoting in a message. */
   raw: string;
-  /** Normalised. */
+  /** The line after `normalise`. */
   text: string;
 }
 
-/** The lines of a saved game or a profile. */
 export function textLines(text: string): TextLine[] {
   refuseIfTooLarge(text.length);
   const cause = notTextCause(text);
@@ -31,6 +31,7 @@ export function textLines(text: string): TextLine[] {
   return text.split(LINE_END).map((raw, index) => ({ number: index + 1, raw, text: normalise(raw) }));
 }
 
+/** Makes the error for a faulty line. */
 export function unreadable({ number, raw }: TextLine, cause: string): Refusal {
   return new Refusal('unreadable', `Line ${number}: ${cause} (found ${quoted(raw)}).`);
 }

@@ -1,13 +1,13 @@
-/** Words the cause, once a file has been refused. */
+/** The messages that say why a file was refused. Nothing here decides whether it is refused. */
 import { MAX_LINE_BYTES } from '../limits.ts';
-import { BLANK, formatsOf, SEPARATOR, wordsOf } from '../text/cells.ts';
-import { SAVE_AS_UTF8, UNDECODED } from '../text/decode.ts';
+import { BLANK, formatsOf, PACKED, SEPARATOR, wordsOf } from '../text/cells.ts';
+import { REPLACEMENT_CHARACTER, SAVE_AS_UTF8 } from '../text/decode.ts';
 import { counted, quoted } from '../words.ts';
-import { describeLayout, type Layout, PLAIN, rowIn } from './layout.ts';
+import { cellsInLayout, describeLayout, type FileLayout, PLAIN_LAYOUT } from './layout.ts';
 
-/** Greek, Cyrillic and symbols that people take for X and O. */
+/** Greek letters, Cyrillic letters and symbols that look like X or O. */
 const LOOKALIKE = /[\u03a7\u03c7\u0425\u0445\u039f\u03bf\u041e\u043e×✕✖✗✘❌○◯〇⭕]/u;
-const MARKS = 'use X, O, or a dot for an empty cell';
+const USE_MARKS = 'use X, O, or a dot for an empty cell';
 const WRITE_ALIKE = 'write it like them, or start each layout after a blank line';
 const ONE_A_LINE = 'write one board or row on a line, and no further column of marks';
 const USE_DOTS = 'write a dot in each empty cell';
@@ -20,8 +20,8 @@ export const CAUSES = {
   gapOrRow: `ambiguous from here on: the empty rows could be gaps between boards, or rows of them; ${USE_DOTS}`,
   gapOrEmpty: `ambiguous: this could be a gap or an empty board; delete it, or ${USE_DOTS}`,
   drawnOrEmpty: `ambiguous: this could be a drawn line or an empty board; delete it, or ${USE_DOTS}`,
-  hiddenBoard: `these three lines could be a board; ${MARKS}. If they are titles, start each with #`,
-  longTitle: `more than two lines of text between boards, which could be a board; ${MARKS}, or start each line with #`,
+  hiddenBoard: `these three lines could be a board; ${USE_MARKS}. If they are titles, start each with #`,
+  longTitle: `more than two lines of text between boards, which could be a board; ${USE_MARKS}, or start each line with #`,
   noBoardUnderTitle: 'this title has no board under it, as the others have. Add the board, or start the line with #',
   tallGrid: 'this grid has lines of padding above and below its rows; leave one line for each row',
   longLine: `a line longer than ${MAX_LINE_BYTES / 1024} KiB`,
@@ -29,46 +29,78 @@ export const CAUSES = {
   appendedText: 'plain text has been appended to a file in UTF-16, as >> does; save both as UTF-8, then join them',
 };
 
-/** A cause that concerns the whole file, going by the text at its top. */
-export function foreignCause(top: string): string | null {
-  if (/^\s*(\[\s*[[{"]|\{\s*")/.test(top))
-    return 'this is JSON; write each board as three lines such as XO., or as CSV';
-  const numbers = top.match(/(?<![\w.])-?[012]+(?![\w.])/g)?.join('') ?? '';
-  const isCoded = numbers.length >= 9 && /[12]/.test(numbers) && !/(?<!\p{L})[xo0]*[xo][xo0]*(?!\p{L})/iu.test(top);
-  return isCoded ? `the cells are written as numbers, which could stand for either player; ${MARKS}` : null;
+/** Returns a cause if the top of a file shows that it is JSON or has numbers for cells, and otherwise null. */
+export function otherFormatCause(top: string): string | null {
+  const isJson = /^\s*(\[\s*[[{"]|\{\s*")/.test(top);
+  if (isJson) return 'this is JSON; write each board as three lines such as XO., or as CSV';
+
+  // Programs write cells as 0, 1 and 2, or as 1, 0 and -1.
+  const digits = top.match(/(?<![\w.])-?[012]+(?![\w.])/g)?.join('') ?? '';
+  // An X or an O counts as a piece unless it is part of a word. A zero beside it may be a mistyped O.
+  const hasPieces = /(?<!\p{L})[xo0]*[xo][xo0]*(?!\p{L})/iu.test(top);
+  const hasNumbersForCells = digits.length >= 9 && /[12]/.test(digits) && !hasPieces;
+  if (!hasNumbersForCells) return null;
+  return `the cells are written as numbers, which could stand for either player; ${USE_MARKS}`;
 }
 
-export function misfitCause(line: string, layout: Layout): string {
-  if (line.includes(UNDECODED)) return `a character that is not UTF-8; ${SAVE_AS_UTF8}`;
+/** Gives the likeliest reason why a line is invalid in a layout. */
+export function invalidLineCause(line: string, layout: FileLayout): string {
+  if (line.includes(REPLACEMENT_CHARACTER)) return `a character that is not UTF-8; ${SAVE_AS_UTF8}`;
   if (/^\s*\[.*\]/.test(line)) return 'brackets round the cells; leave them out, and any quotes';
-  if (rowIn(line, layout) !== null) return `ambiguous: a title or an empty board? Start it with #, or ${USE_DOTS}`;
-  const { notation, cells, first, step } = layout;
-  const columns = notation.split(line) ?? [line];
-  const usual = layout.columns ?? first + cells;
-  const cellColumns = layout.hasLabels ? columns.slice(first, first + (step === 0 ? 1 : cells)) : columns;
-  const words = wordsOf(cellColumns.join(notation.isFixed ? '' : ' '));
-  const stray = words.join('').match(words.length > 1 ? /[^-._xob]/iu : /[^-._xo]/iu)?.[0];
-  if (stray && !(layout.hasLabels && columns.length < usual)) return strayCause(stray, words);
+  // The only invalid line that fits its layout is a name followed by nine blank cells.
+  if (cellsInLayout(line, layout) !== null) {
+    return `ambiguous: a title or an empty board? Start it with #, or ${USE_DOTS}`;
+  }
 
-  const others = formatsOf(line, `XO.-_B${BLANK}`).filter((format) => format.notation !== notation);
-  if (others.some((format) => !format.notation.isFixed || (step === 0 && line.includes(' ')))) {
+  const { notation, cellCount, firstColumn, step, hasLabels } = layout;
+  const columns = notation.split(line) ?? [line];
+  const extraColumns = columns.length - (layout.columnCount ?? firstColumn + cellCount);
+  const cellsEnd = firstColumn + (step === PACKED ? 1 : cellCount);
+  const cellColumns = hasLabels ? columns.slice(firstColumn, cellsEnd) : columns;
+  const words = wordsOf(cellColumns.join(notation.isFixedWidth ? '' : ' '));
+
+  // B is a mark only where the cells are separate words.
+  const wrongCharacter = words.join('').match(words.length > 1 ? /[^-._xob]/iu : /[^-._xo]/iu)?.[0];
+  // If a column is missing, a label has moved into the place of a cell, and its letters are not what is wrong.
+  const hasLabelMoved = hasLabels && extraColumns < 0;
+  if (wrongCharacter && !hasLabelMoved) return wrongCharacterCause(wrongCharacter, words);
+
+  if (fitsOtherNotation(line, layout)) {
     return `not laid out like the lines at the top (${describeLayout(layout)}); ${WRITE_ALIKE}`;
   }
-  // Where no layout was found, blank cells count too.
-  const fields = layout === PLAIN && words.every((word) => word.length === 1) ? line.split(SEPARATOR).length : 0;
-  const found =
-    step === 0 ? Math.max(fields, words.join('').length) : cells + Math.ceil((columns.length - usual) / step);
-  if (found === cells || found === 9) return `marks outside the ${cells} cells that a line has here; ${ONE_A_LINE}`;
-  if (cells === 3 && found <= 5)
-    return `a ${found < 3 ? 'short' : 'long'} row: ${counted(found, 'cell')} where 3 belong`;
-  const hint = found === 10 ? '. If one is the winner, write it as a word' : '';
-  return `${counted(found, 'cell')}, where a row has 3 and a board on one line has 9${hint}`;
+  if (step !== PACKED) return wrongCountCause(cellCount + Math.ceil(extraColumns / step), cellCount);
+
+  // `PLAIN_LAYOUT` itself is in use only if no layout was found. Then the empty fields of `X,,O,` count as cells too.
+  const countsFields = layout === PLAIN_LAYOUT && words.every((word) => word.length === 1);
+  const fields = countsFields ? line.split(SEPARATOR).length : 0;
+  return wrongCountCause(Math.max(fields, words.join('').length), cellCount);
 }
 
-function strayCause(stray: string, words: string[]): string {
-  if (stray === '0') return 'the digit zero where the letter O belongs';
-  if (LOOKALIKE.test(stray)) return `${quoted(stray)} only looks like the letter X or O`;
-  const word = words.find((each) => each.includes(stray)) ?? '';
-  const isWord = /^\p{L}+$/u.test(word) && !/[xo].*[xo]/i.test(word) && word.length !== 3;
-  return `${quoted(isWord ? word : stray)} is not a mark: ${MARKS}. If this is a title, start it with #`;
+function wrongCharacterCause(character: string, words: string[]): string {
+  if (character === '0') return 'the digit zero where the letter O belongs';
+  if (LOOKALIKE.test(character)) return `${quoted(character)} only looks like the letter X or O`;
+  // The message quotes a real word such as `None` whole, but only the wrong letter of a row such as `XPO`.
+  const word = words.find((each) => each.includes(character)) ?? '';
+  const couldBeCells = word.length === 3 || /[xo].*[xo]/i.test(word);
+  const culprit = /^\p{L}+$/u.test(word) && !couldBeCells ? word : character;
+  return `${quoted(culprit)} is not a mark: ${USE_MARKS}. If this is a title, start it with #`;
+}
+
+/** Fixed-width notations fit many lines by chance. They count only for a line with spaces in a file of packed cells. */
+function fitsOtherNotation(line: string, layout: FileLayout): boolean {
+  const countsFixedWidth = layout.step === PACKED && line.includes(' ');
+  return formatsOf(line, `XO.-_B${BLANK}`).some(
+    ({ notation }) => notation !== layout.notation && (!notation.isFixedWidth || countsFixedWidth),
+  );
+}
+
+function wrongCountCause(found: number, expected: number): string {
+  if (found === expected || found === 9) {
+    return `marks outside the ${expected} cells that a line has here; ${ONE_A_LINE}`;
+  }
+  if (expected === 3 && found <= 5) {
+    return `a ${found < 3 ? 'short' : 'long'} row: ${counted(found, 'cell')} where 3 belong`;
+  }
+  const hint = found === 10 ? '. If one is the winner, write it as a word' : '';
+  return `${counted(found, 'cell')}, where a row has 3 and a board on one line has 9${hint}`;
 }

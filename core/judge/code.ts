@@ -1,11 +1,19 @@
-/** A classic board as a number in base 3, cell 1 lowest: what the reader hands on, so that no board needs a string. */
+/**
+ * A board's **code** is the board as one number, so that the judge can read millions without making a string for each.
+ * Each cell is a digit in base 3: 0 is empty, 1 is X and 2 is O. The top left cell is the lowest digit, so `XO.......`
+ * is 1 + 2 * 3 = 7. A single row has a code in the same way. This file converts codes and gives each its verdict.
+ */
 import { classic } from '../rules/classic.ts';
 import { type Board, LINES, type Line, pieceAt } from '../rules/grid.ts';
 
+/** How many different codes a board can have, and how many a row can. */
 export const BOARD_CODES = 3 ** 9;
+export const ROW_CODES = 3 ** 3;
+/** The code of a board or a row that has no pieces. */
+export const EMPTY_CODE = 0;
 const MARKS = '.XO';
 
-/** Anything but X and O is an empty cell. */
+/** The code of a board or a row. Every character other than X and O counts as an empty cell. */
 export function codeOf(cells: string): number {
   let code = 0;
   for (let at = 8; at >= 0; at--) code = code * 3 + (cells[at] === 'X' ? 1 : cells[at] === 'O' ? 2 : 0);
@@ -21,7 +29,7 @@ export function boardOf(code: number): Board {
 export const VERDICTS = ['X wins', 'O wins', 'Draw'] as const;
 export type Verdict = (typeof VERDICTS)[number];
 
-/** The first line found decides, on impossible boards too. */
+/** The first three in a row, in the order of `LINES`. It decides the verdict even if the other side has three too. */
 export function decidingLine(board: Board): Line | null {
   return LINES.find((line) => classic.wins(board, line)) ?? null;
 }
@@ -32,20 +40,37 @@ export function verdictOf(board: Board): Verdict {
   return pieceAt(board, line[0]) === 'X' ? 'X wins' : 'O wins';
 }
 
-/** For each set of cells, as nine bits, the code of the board that has an X in those. */
-export const CODES_OF_SETS = Uint16Array.from({ length: 512 }, (_, set) => Number.parseInt(set.toString(2), 3));
+/** A bitboard is a set of cells as nine bits, with the top left cell lowest. This is how many there are. */
+const BITBOARDS = 2 ** 9;
 
-/** `verdictOf` for every code, as an index into `VERDICTS`. It makes no strings, to spare the command's start-up. */
+/**
+ * For each bitboard, the code of the board with an X in just those cells. It is the same digits, read in base 3. So the
+ * code of any board is `BITBOARD_CODES[xs] + 2 * BITBOARD_CODES[os]`.
+ */
+export const BITBOARD_CODES = Uint16Array.from({ length: BITBOARDS }, (_, bits) =>
+  Number.parseInt(bits.toString(2), 3),
+);
+
+/**
+ * Builds a table of the verdict for every code, as an index into `VERDICTS`. It uses bitboards because calling
+ * `verdictOf` 19,683 times would slow the command's start.
+ */
 export function verdictTable(): Uint8Array {
-  // The empty set at the end stands for "no line".
-  const lines = [...LINES.map((line) => line.reduce((set, cell) => set | (1 << (cell - 1)), 0)), 0];
-  const firstLines = CODES_OF_SETS.map((_, set) => lines.findIndex((line) => (set & line) === line));
+  const lines = LINES.map((line) => line.reduce((bits, cell) => bits | (1 << (cell - 1)), 0));
+  // For each bitboard, the index of the first line that it contains. With no line, the index is past them all.
+  const firstLines = BITBOARD_CODES.map((_, bits) => {
+    const index = lines.findIndex((line) => (bits & line) === line);
+    return index < 0 ? lines.length : index;
+  });
+
+  const [xWins, oWins] = [VERDICTS.indexOf('X wins'), VERDICTS.indexOf('O wins')];
   const table = new Uint8Array(BOARD_CODES).fill(VERDICTS.indexOf('Draw'));
-  for (let xs = 0; xs < 512; xs++) {
-    // This step leads to the next larger set of the cells that X has left.
-    for (let os = 0; os < 512; os = ((os | xs) + 1) & ~xs) {
-      const lead = firstLines[xs]! - firstLines[os]!;
-      if (lead !== 0) table[CODES_OF_SETS[xs]! + 2 * CODES_OF_SETS[os]!] = lead < 0 ? 0 : 1;
+  for (let xs = 0; xs < BITBOARDS; xs++) {
+    // This counts through every set of cells that X has left free. Setting X's bits first makes the carry skip them.
+    for (let os = 0; os < BITBOARDS; os = ((os | xs) + 1) & ~xs) {
+      const code = BITBOARD_CODES[xs]! + 2 * BITBOARD_CODES[os]!;
+      if (firstLines[xs]! < firstLines[os]!) table[code] = xWins;
+      else if (firstLines[os]! < firstLines[xs]!) table[code] = oWins;
     }
   }
   return table;

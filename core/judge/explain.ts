@@ -1,10 +1,11 @@
+/** Explains a verdict: which line decided it, and whether the game is finished, unfinished or impossible. */
 import { type Board, emptyCells, type Line, lineName } from '../rules/grid.ts';
 import { reach } from '../rules/reach.ts';
 import { opponent, type Side } from '../rules/types.ts';
 import { counted } from '../words.ts';
 import { decidingLine, type Verdict, verdictOf } from './code.ts';
 
-export interface Explanation {
+export interface ExplainedBoard {
   cells: Board;
   result: Verdict;
   winningLine: Line | null;
@@ -12,8 +13,8 @@ export interface Explanation {
   reason: string;
 }
 
-/** Without `first`, either side may have started. */
-export function explain(cells: Board, first?: Side): Explanation {
+/** `first` is the side that moved first. If it is not given, either side may have. */
+export function explain(cells: Board, first?: Side): ExplainedBoard {
   const winningLine = decidingLine(cells);
   const verdict = { cells, result: verdictOf(cells), winningLine };
   const reached = reach('classic', cells, first);

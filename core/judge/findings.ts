@@ -1,31 +1,35 @@
-/** Gathers what the reader finds: the boards, for a sink, the counts for the summary, and the problems. */
+/** Collects what the judge's stages find in one file: its boards, the figures for its summary, and its problems. */
 import { MAX_PROBLEMS } from '../limits.ts';
 import { CAUSES } from './causes.ts';
-import { BoardFileRefusal, type Problem } from './problems.ts';
+import { type BoardFileProblem, BoardFileRefusal } from './problems.ts';
 
-/** Takes boards in file order. The array is reused after the call. With `lineNumbers`, it has one, which starts at `line`. */
+/**
+ * Receives the codes of boards, in the order of the file. The array may be overwritten after the call. If the reader
+ * was asked for `lineNumbers`, each call has exactly one board, and `line` is the line on which it starts.
+ */
 export type BoardSink = (codes: Uint16Array, line: number) => void;
 
 export interface ReadSummary {
   boards: number;
-  /** In a few words. There are several where files were joined. */
+  /** A short description of the file's layout. There may be several if files were joined. */
   layouts: string[];
-  /** The number of titles, comments, headers and rules, and the lines of the first few. */
+  /** How many titles, comments and drawn lines were skipped, and the line numbers of the first few. */
   skipped: number;
   skippedLines: number[];
-  /** The line of the `q`, if boards follow it. */
+  /** The line of the stop word, but only if there are boards after it, which were not judged. */
   stoppedAt: number | null;
 }
 
-/** The summary lists no more than so many lines or layouts. */
+/** The summary lists at most this many skipped lines, and this many layouts. */
 export const MAX_LISTED = 5;
 
 export class Findings {
   readonly summary: ReadSummary = { boards: 0, layouts: [], skipped: 0, skippedLines: [], stoppedAt: null };
+  /** The code of the latest board. */
   lastCode = 0;
-  /** What the top of the file suggests, such as that it is JSON. A refusal gives this in place of the problems. */
-  likelyCause: string | null = null;
-  readonly #problems: Problem[] = [];
+  /** One cause that explains every problem, such as that the file is JSON. A refusal then gives only this. */
+  wholeFileCause: string | null = null;
+  readonly #problems: BoardFileProblem[] = [];
 
   constructor(private readonly sink: BoardSink) {}
 
@@ -33,33 +37,39 @@ export class Findings {
     return this.#problems.length > 0;
   }
 
-  boards(codes: Uint16Array, line = 0): void {
+  addBoards(codes: Uint16Array, line = 0): void {
     if (!this.isRefused) this.sink(codes, line);
     this.lastCode = codes.at(-1) ?? 0;
     this.summary.boards += codes.length;
   }
 
-  skip(line: number): void {
-    if (this.summary.skipped++ < MAX_LISTED) this.summary.skippedLines.push(line);
+  addSkippedLine(line: number): void {
+    if (this.summary.skipped < MAX_LISTED) this.summary.skippedLines.push(line);
+    this.summary.skipped++;
   }
 
-  /** Reading goes on, to find further problems, until there are enough to report. */
+  /** Records a problem. Reading goes on, so that the user sees several at once, but this throws at `MAX_PROBLEMS`. */
   refuse(line: number | null, cause: string, text: string | null = null): void {
-    if (this.#problems.push({ line, text, cause }) === MAX_PROBLEMS) this.end();
+    this.#problems.push({ line, text, cause });
+    if (this.#problems.length === MAX_PROBLEMS) throw this.#refusal();
   }
 
-  /** For a problem after which the rest of the file means nothing. */
-  refuseNow(line: number | null, cause: string): void {
+  /** Records a problem after which the rest of the file cannot be understood, and throws at once. */
+  refuseAndStop(line: number | null, cause: string): never {
     this.refuse(line, cause);
-    this.end();
+    throw this.#refusal();
   }
 
-  /** Throws if there were problems. */
+  /** Returns the summary, or throws a `BoardFileRefusal` if there were problems. */
   end(): ReadSummary {
     if (this.summary.boards === 0 && !this.isRefused) this.refuse(null, CAUSES.noBoards);
+    if (this.isRefused) throw this.#refusal();
     this.summary.skippedLines.sort((a, b) => a - b);
-    if (!this.isRefused) return this.summary;
-    if (this.likelyCause) throw new BoardFileRefusal([{ line: null, text: null, cause: this.likelyCause }]);
-    throw new BoardFileRefusal(this.#problems.toSorted((a, b) => (a.line ?? 0) - (b.line ?? 0)));
+    return this.summary;
+  }
+
+  #refusal(): BoardFileRefusal {
+    if (this.wholeFileCause) return BoardFileRefusal.ofWholeFile(this.wholeFileCause);
+    return new BoardFileRefusal(this.#problems.toSorted((a, b) => (a.line ?? 0) - (b.line ?? 0)));
   }
 }

@@ -1,121 +1,205 @@
-/** The lines between boards. Each could be skipped by itself; this checks that together they hide no board and lack none. */
+/**
+ * A gap is all the lines between two boards, or above the first, or below the last. Each of those lines could be
+ * skipped on its own. This file checks each gap as a whole, for two dangers that would shift the results:
+ *
+ * - The gap hides a board. Each of the lines `ccn`, `nce` and `eec` passes for a title, but together they could be
+ *   rows.
+ * - A board is missing from it. If `Game 2` is followed at once by `Game 3`, board 2 has been lost. The same goes for
+ *   a file that starts with the count `10` and has nine boards.
+ */
 import { wordsOf } from '../text/cells.ts';
-import { couldBeRows, titleKey } from '../text/titles.ts';
+import { couldBeRows, seriesOf } from '../text/titles.ts';
 import { counted, grouped } from '../words.ts';
 import { CAUSES } from './causes.ts';
 import type { Findings } from './findings.ts';
-import { type FileLine, type Layout, LINE } from './layout.ts';
+import { type FileLayout, type FileLine, isTitleOrComment, type LineToken, TOKEN } from './layout.ts';
 
-/** More lines than these could be a board in a notation that nobody has thought of. */
+/** More lines of title than this could describe a board, one row to a line, in words that we cannot recognise. */
 const MAX_TITLE_LINES = 2;
-/** A text above the first board may be of any length. Only its last lines can be that board's title. */
-const MAX_KEPT_TITLES = 20;
+/** The text above the first board may be of any length, so only its last lines are remembered. */
+const MAX_REMEMBERED_TITLES = 20;
 
-type Title = FileLine & { key: string | null };
+interface Title extends FileLine {
+  /** See `seriesOf`. Titles are **alike** if they have the same series, or if neither has one, as with two names. */
+  series: string | null;
+}
 
-export class Gaps {
-  /** The titles above the next board, above the last one and above the first. */
+/** A bare number above the first board, which may say how many boards follow. */
+interface DeclaredCount {
+  line: number;
+  value: number;
+  /** How many boards came before the next bare number, which may be the count of a second file joined to the first. */
+  boardsBeforeNextNumber?: number;
+}
+
+export class GapChecker {
+  /** The titles in the gap that is being read. */
   #titles: Title[] = [];
-  #previous: Title[] = [];
-  #top: Title[] = [];
-  /** The fewest lines of title that any board has had. */
-  #fewest = Infinity;
-  /** The last three lines, but for comments, blank lines and the long lines of a grid. */
-  #recent: FileLine[] = [];
-  /** Whether their empty fields are a sheet's padding. */
-  #isPadded = false;
-  #lastToken: number = LINE.blank;
-  /** A line that may be an empty board, if a board follows it. */
-  #doubt: FileLine | undefined;
-  /** A bare number on top, and how many boards there were up to the next one, as where two such files were joined. */
-  #count: { line: number; said: number; found?: number } | undefined;
+  /** The titles above the latest board, and those above the first board. */
+  #previousTitles: Title[] = [];
+  #firstTitles: Title[] = [];
+  /** The fewest titles that any board so far has had above it. */
+  #fewestTitles = Infinity;
+  #declaredCount: DeclaredCount | undefined;
 
-  constructor(private readonly found: Findings) {}
+  /** The token of the gap's latest line. It is undefined while the gap has none. */
+  #lastToken: LineToken | undefined;
+  /** The gap's last three lines that could be rows of a hidden board, and whether a spreadsheet has padded them. */
+  #possibleRows: FileLine[] = [];
+  #arePadded = false;
+  /**
+   * A line of nine blank fields among one-line boards. It is padding at the end of the file, but ambiguous elsewhere.
+   */
+  #possibleEmptyBoard: FileLine | undefined;
 
-  add(line: FileLine, layout: Layout): void {
+  constructor(private readonly findings: Findings) {}
+
+  get #boardsSoFar(): number {
+    return this.findings.summary.boards;
+  }
+
+  /**
+   * Whether there have been several boards, each with a title. Only then must a title without a number, such as a name,
+   * have a board under it.
+   */
+  get #isEveryBoardTitled(): boolean {
+    return this.#boardsSoFar > 1 && this.#fewestTitles > 0;
+  }
+
+  add(line: FileLine, layout: FileLayout): void {
     const { token, text } = line;
-    const isUnderTitle = this.#lastToken >= LINE.comment;
-    const isUnderBlankLine = this.#lastToken === LINE.blank && this.found.summary.boards > 0;
+    const tokenAbove = this.#lastToken;
     this.#lastToken = token;
     if (text === '') return;
-    if (token >= LINE.rule) this.found.skip(line.number);
-    if (token === LINE.comment) return;
-    if (token === LINE.title) this.#addTitle(line);
-    if (token === LINE.blankRow) this.#doubt ??= line;
+    if (token === TOKEN.drawnLine || isTitleOrComment(token)) this.findings.addSkippedLine(line.number);
+    if (token === TOKEN.comment) return;
+    if (token === TOKEN.title) this.#addTitle(line);
+    if (token === TOKEN.blankRow) this.#possibleEmptyBoard ??= line;
 
-    const written = token === LINE.rule ? wordsOf(text).join('') : '';
-    if (layout.cells === 9 && /^(.)\1{8}$/.test(written) && !isUnderTitle) this.#refuse(line, CAUSES.drawnOrEmpty);
-    if (written.length > 3) return;
-    // In a sheet, empty fields are padding. But a sheet has no blank lines, so next to one they may be empty cells.
-    if (this.#recent.length === 0) this.#isPadded = layout.notation.separator !== undefined && !isUnderBlankLine;
-    this.#recent = [...this.#recent.slice(-2), line];
-    const rows = this.#recent.map((each) => each.text);
-    if (rows.length === 3 && couldBeRows(rows, this.#isPadded)) this.#refuse(this.#recent[0], CAUSES.hiddenBoard);
+    if (token === TOKEN.drawnLine) {
+      const strokes = wordsOf(text).join('');
+      // Among one-line boards, `---------` could be an empty board, unless it underlines a heading.
+      const isNineOfOneKind = /^(.)\1{8}$/.test(strokes);
+      const isUnderline = tokenAbove !== undefined && isTitleOrComment(tokenAbove);
+      if (layout.cellCount === 9 && isNineOfOneKind && !isUnderline) this.#refuse(line, CAUSES.drawnOrEmpty);
+      // A longer drawn line cannot be a row, but it may stand between the rows of a hidden board.
+      if (strokes.length > 3) return;
+    }
+
+    if (this.#possibleRows.length === 0) {
+      // A spreadsheet pads every line and writes no blank lines. So after a blank line, empty fields may be real cells.
+      const isAfterBlankLine = tokenAbove === TOKEN.blankLine && this.#boardsSoFar > 0;
+      this.#arePadded = layout.notation.separator !== undefined && !isAfterBlankLine;
+    }
+    this.#checkForHiddenBoard(line);
+  }
+
+  /** Checks the gap that has just been read. Call it at the first row of each board. */
+  endGap(): void {
+    const titles = this.#titles;
+    this.#refuse(this.#possibleEmptyBoard, CAUSES.gapOrEmpty);
+    if (this.#boardsSoFar === 0) {
+      // A bare number with other titles is a count of the boards. On its own it may be the first board's title.
+      this.#firstTitles = titles.filter(({ number }) => number !== this.#declaredCount?.line || titles.length === 1);
+    } else if (titles.length > 0) {
+      this.#checkTitlesBetweenBoards(titles);
+    }
+    this.#fewestTitles = Math.min(this.#fewestTitles, titles.length);
+    this.#previousTitles = titles;
+    this.#titles = [];
+    this.#possibleRows = [];
+    this.#lastToken = undefined;
+  }
+
+  /** Checks the gap below the last board. Call it at the end of the file. */
+  end(): void {
+    this.#refuse(
+      this.#titles.find((title) => this.#needsBoard(title)),
+      CAUSES.noBoardUnderTitle,
+    );
+    if (this.#declaredCount && this.#boardsSoFar > 0 && !this.findings.isRefused) this.#checkCount(this.#declaredCount);
   }
 
   #addTitle(line: FileLine): void {
-    const { boards } = this.found.summary;
-    const number = /^[\s"]*(\d+)[\s",;]*$/.exec(line.text)?.[1];
-    if (number && boards === 0) this.#count ??= { line: line.number, said: Number(number) };
-    else if (number && this.#count) this.#count.found ??= boards;
-    // Empty rows above a header are the sheet's margin.
-    if (boards === 0) this.#doubt = undefined;
-    if (this.#titles.push({ ...line, key: titleKey(line.text) }) > MAX_KEPT_TITLES) this.#titles.shift();
+    const isAboveFirstBoard = this.#boardsSoFar === 0;
+    const bareNumber = /^[\s"]*(\d+)[\s",;]*$/.exec(line.text)?.[1];
+    if (bareNumber && isAboveFirstBoard) this.#declaredCount ??= { line: line.number, value: Number(bareNumber) };
+    else if (bareNumber && this.#declaredCount) this.#declaredCount.boardsBeforeNextNumber ??= this.#boardsSoFar;
+
+    // Blank rows above a spreadsheet's header are only a margin.
+    if (isAboveFirstBoard) this.#possibleEmptyBoard = undefined;
+    this.#titles.push({ ...line, series: seriesOf(line.text) });
+    if (this.#titles.length > MAX_REMEMBERED_TITLES) this.#titles.shift();
   }
 
-  /** `boards` have come before this one. */
-  endAtBoard(boards: number): void {
-    const titles = this.#titles;
-    if (this.#doubt) this.#refuse(this.#doubt, CAUSES.gapOrEmpty);
-    if (boards === 0) this.#top = titles.filter(({ number }) => number !== this.#count?.line || titles.length === 1);
-    else if (titles.length > 0) {
-      const previous = boards === 1 ? this.#top : this.#previous;
-      const isEachTitled = boards > 1 && this.#fewest > 0;
-      const isLong = titles.length > Math.max(MAX_TITLE_LINES, this.#fewest);
-      const spare = spareTitle(titles, previous, isEachTitled);
-      // Only now does it show how many titles a board has, and so whether the first had too many.
-      const spareOnTop = boards === 1 && spareTitle(previous, titles, false);
-      if (spare) this.#refuse(spare, CAUSES.noBoardUnderTitle);
-      else if (spareOnTop && titles.some(({ key }) => key === spareOnTop.key)) {
-        this.#refuse(spareOnTop, CAUSES.noBoardUnderTitle);
-      } else if (isLong) this.#refuse(titles[0], CAUSES.longTitle);
+  #checkForHiddenBoard(line: FileLine): void {
+    this.#possibleRows = [...this.#possibleRows.slice(-2), line];
+    const texts = this.#possibleRows.map(({ text }) => text);
+    if (texts.length === 3 && couldBeRows(texts, this.#arePadded)) {
+      this.#refuse(this.#possibleRows[0], CAUSES.hiddenBoard);
     }
-    this.#fewest = Math.min(this.#fewest, titles.length);
-    this.#previous = titles;
-    this.#titles = [];
-    this.#recent = [];
-    this.#lastToken = 0;
   }
 
-  end(): void {
-    const { boards } = this.found.summary;
-    // If the first board had no title like it, the titles stand under their boards.
-    const isLikeOthers = ({ key }: Title): boolean =>
-      [this.#top, this.#previous].every((titles) => titles.some((title) => title.key === key)) &&
-      (key !== null || (boards > 1 && this.#fewest > 0));
-    const unlessClosing = this.#titles.filter(({ text }) => !/^\s*(-1|0)\W*$/.test(text));
-    this.#refuse(unlessClosing.find(isLikeOthers), CAUSES.noBoardUnderTitle);
-    if (!this.#count || this.found.isRefused || boards === 0) return;
-    const { line, said, found = boards } = this.#count;
-    const isNumbering = found === 1 && boards > 1;
-    if (said === boards || said === found || isNumbering) return;
-    const numbers = `the count on top is ${grouped(said)}, but the file has ${counted(boards, 'board')}`;
-    this.found.refuse(line, `${numbers}. If it is a title, start it with #`);
+  #checkTitlesBetweenBoards(titles: Title[]): void {
+    const withoutBoard = this.#titleWithoutBoard(titles);
+    if (withoutBoard) this.#refuse(withoutBoard, CAUSES.noBoardUnderTitle);
+    // A long title is accepted if every board has had one as long.
+    else if (titles.length > Math.max(MAX_TITLE_LINES, this.#fewestTitles)) this.#refuse(titles[0], CAUSES.longTitle);
   }
 
+  #titleWithoutBoard(titles: Title[]): Title | undefined {
+    if (this.#boardsSoFar > 1) return surplusTitle(titles, this.#previousTitles, this.#isEveryBoardTitled);
+
+    // This is the second board. The first had no neighbour to be compared with, so the two are now checked both ways.
+    const aboveSecond = surplusTitle(titles, this.#firstTitles, false);
+    const aboveFirst = surplusTitle(this.#firstTitles, titles, false);
+    // An introduction may have numbered lines of its own. They matter only if the second board continues their series.
+    return aboveSecond ?? (aboveFirst && countAlike(titles, aboveFirst) > 0 ? aboveFirst : undefined);
+  }
+
+  /**
+   * Whether a title below the last board should have had a board under it. It should if the first and the last board
+   * each have a title like it above them. If the first has none, this file puts its titles under its boards.
+   */
+  #needsBoard(title: Title): boolean {
+    // Programming contests often end their input with -1 or 0.
+    const isEndMarker = /^\s*(-1|0)\W*$/.test(title.text);
+    const isLikeOthers = countAlike(this.#firstTitles, title) > 0 && countAlike(this.#previousTitles, title) > 0;
+    return !isEndMarker && isLikeOthers && (title.series !== null || this.#isEveryBoardTitled);
+  }
+
+  #checkCount({ line, value, boardsBeforeNextNumber }: DeclaredCount): void {
+    const boards = this.#boardsSoFar;
+    // If the next number came after just one board, the numbers are the boards' titles and count nothing.
+    const areBoardsNumbered = boardsBeforeNextNumber === 1 && boards > 1;
+    if (value === boards || value === boardsBeforeNextNumber || areBoardsNumbered) return;
+    const mismatch = `the count on top is ${grouped(value)}, but the file has ${counted(boards, 'board')}`;
+    this.findings.refuse(line, `${mismatch}. If it is a title, start it with #`);
+  }
+
+  /**
+   * Reports a problem at `line`, if there is such a line. The gap's lines so far are then not reported a second time.
+   */
   #refuse(line: FileLine | undefined, cause: string): void {
     if (!line) return;
-    this.found.refuse(line.number, cause, line.text);
-    this.#recent = [];
-    this.#doubt = undefined;
+    this.findings.refuse(line.number, cause, line.text);
+    this.#possibleRows = [];
+    this.#possibleEmptyBoard = undefined;
   }
 }
 
-/** The first of several titles that are alike, where a neighbouring board has fewer such. */
-function spareTitle(titles: Title[], neighbours: Title[], isEachTitled: boolean): Title | undefined {
-  const countAlike = (some: Title[], { key }: Title): number => some.filter((title) => title.key === key).length;
+function countAlike(titles: Title[], { series }: Title): number {
+  return titles.filter((title) => title.series === series).length;
+}
+
+/**
+ * Looks for several titles that are alike in one gap, where a neighbouring gap has fewer like them, and returns the
+ * first. If one gap has the titles `Game 2` and `Game 3`, and the gap before had only `Game 1`, it returns `Game 2`.
+ */
+function surplusTitle(titles: Title[], neighbours: Title[], includesUnnumbered: boolean): Title | undefined {
   return titles.find((title) => {
     const usual = countAlike(neighbours, title);
-    return countAlike(titles, title) > Math.max(usual, 1) && (title.key !== null || (isEachTitled && usual > 0));
+    const needsBoard = title.series !== null || (includesUnnumbered && usual > 0);
+    return needsBoard && countAlike(titles, title) > Math.max(usual, 1);
   });
 }

@@ -1,113 +1,181 @@
 /**
- * Finds the layout of some lines. A few of them propose formats, and the one that reads the most rows wins. So a slip is
- * outvoted, and then refused by the winner.
+ * Infers a file's layout from a sample of its lines, by a vote:
+ *
+ * 1. A few of the lines each propose every format that they fit.
+ * 2. Each format is completed to a layout, from all the lines that fit it.
+ * 3. Each layout classifies the whole sample, and the one that reads it best wins.
+ *
+ * So one mistyped line cannot change the layout. It is outvoted, and the parser then reports it as invalid.
  */
-import { BLANK, cut, formatsOf, type LineFormat, NOTATIONS, SPACES } from '../text/cells.ts';
-import { isRule, isTitle } from '../text/titles.ts';
-import { boardOf, verdictOf } from './code.ts';
-import { classify, DIGITS, idOf, isDrawn, isRow, type Layout, LINE, rowIn, type Token } from './layout.ts';
+import { BLANK, formatsOf, type LineFormat, NOTATIONS, PACKED, partsOf, SPACES } from '../text/cells.ts';
+import { isDrawnLine, isTitle } from '../text/titles.ts';
+import { boardOf, EMPTY_CODE, verdictOf } from './code.ts';
+import {
+  CELL_NUMBERS,
+  cellsInLayout,
+  classify,
+  type FileLayout,
+  idPatternOf,
+  isCells,
+  isGridRow,
+  type LineToken,
+  TOKEN,
+} from './layout.ts';
 
-/** A layout, and what each line is in it. */
-export interface Candidate {
-  layout: Layout;
-  tokens: Token[];
+interface Candidate {
+  layout: FileLayout;
+  /** The token of each line of the sample, in this layout. */
+  tokens: LineToken[];
 }
 
-/** A grid with a line of padding above and below each row. It would be read as three boards. */
-export const TALL_GRID = /^(?:[ |]+\n.*\|.*\n[ |]+\n[+| ]*-[-+| ]*\n){2}[ |]+$/m;
-const ANY_EMPTY = `.B-_${BLANK}${DIGITS}`;
+interface Inference {
+  /** The layout that reads the sample best. It is undefined if no line of the sample has cells. */
+  layout: FileLayout | undefined;
+  /** Whether a layout was found, and no line of the sample is invalid in it. */
+  fitsEveryLine: boolean;
+  /** Whether another layout reads the sample just as well, but gives different results. */
+  isAmbiguous: boolean;
+}
 
-/** The candidates that fit best, the likeliest first. There are several only if they give different results. */
-export function inferLayout(lines: string[]): Candidate[] {
+/** Every character that stands for an empty cell in some layout. */
+const ANY_EMPTY_MARK = `.B-_${BLANK}${CELL_NUMBERS}`;
+
+export function inferLayout(lines: string[]): Inference {
   const candidates = proposedFormats(lines)
-    .flatMap((format) => layoutFor(format, lines) ?? [])
+    .flatMap((format) => completeLayout(format, lines) ?? [])
     .map((layout) => ({ layout, tokens: lines.map((line) => classify(line, layout)) }))
-    .filter(({ tokens }) => tokens.some((token) => token <= LINE.blankRow));
-  const best = Math.max(...candidates.map(fitOf));
-  const winners = candidates.filter((candidate) => fitOf(candidate) === best);
-  return winners.filter(
-    (candidate, at) => winners.findIndex((each) => resultsOf(each) === resultsOf(candidate)) === at,
-  );
+    .filter(({ tokens }) => tokens.some((token) => isCells(token) || token === TOKEN.blankRow));
+  const bestScore = Math.max(...candidates.map(scoreOf));
+  const winners = candidates.filter((candidate) => scoreOf(candidate) === bestScore);
+  const [winner] = winners;
+  return {
+    layout: winner?.layout,
+    fitsEveryLine: winner !== undefined && !winner.tokens.includes(TOKEN.invalid),
+    isAmbiguous: new Set(winners.map(resultsOf)).size > 1,
+  };
 }
 
-function fitOf({ layout, tokens }: Candidate): number {
-  const rows = tokens.filter((token) => isRow(token) && token > 0).length;
-  const misfits = tokens.filter((token) => token === LINE.misfit).length;
-  // These only settle a draw. A label is more usual beside a whole board, and few files have two ways to write "empty".
-  const oddities = [layout.cells === 3 && layout.hasLabels, layout.empty.includes(BLANK) && layout.empty.length > 3];
-  return 4 * (rows - misfits) - oddities.filter(Boolean).length;
+/** Each line with a piece counts for a layout, and each invalid line against it. Unusual traits only break a tie. */
+function scoreOf({ layout, tokens }: Candidate): number {
+  const linesWithPieces = tokens.filter((token) => isCells(token) && token !== EMPTY_CODE).length;
+  const invalidLines = tokens.filter((token) => token === TOKEN.invalid).length;
+  const hasLabelledRows = layout.cellCount === 3 && layout.hasLabels;
+  const mixesEmptyMarks = layout.emptyMarks.includes(BLANK) && /[-_\d]/.test(layout.emptyMarks);
+  return 4 * (linesWithPieces - invalidLines) - Number(hasLabelledRows) - Number(mixesEmptyMarks);
 }
 
-/** Rows that are read a column further left or right have the same lines, so only whole boards can differ. */
+/**
+ * The verdicts of a candidate, as a string to compare. Layouts with a row on each line all give ''. If two of those
+ * tie, one reads the same pieces a column further left, which cannot make or break three in a line.
+ */
 function resultsOf({ layout, tokens }: Candidate): string {
-  const boards = layout.cells === 9 ? tokens.filter(isRow) : [];
+  const boards = layout.cellCount === 9 ? tokens.filter(isCells) : [];
   return boards.map((code) => verdictOf(boardOf(code))).join();
 }
 
-/** The formats of the first four lines and of a few further down. One that fits most of the lines is among them. */
-function proposedFormats(lines: string[]): LineFormat[] {
-  const hasCells = (line: string): boolean => !isTitle(line) || /(^|\W)[-._xo]{3}/i.test(line);
-  const rows = [...new Set(lines)].filter((line) => line !== '' && hasCells(line));
-  const formats = rows
-    .filter((_, at) => at < 4 || at % Math.ceil(rows.length / 4) === 0)
-    .flatMap((line) => formatsOf(line, `XO${ANY_EMPTY}`));
-  return [...new Map(formats.map((format) => [JSON.stringify({ ...format, columns: null }), format])).values()].sort(
-    (a, b) => NOTATIONS.indexOf(a.notation) - NOTATIONS.indexOf(b.notation),
-  );
-}
-
-/** Completes a format from the lines that fit it. Null if it fits them only by chance. */
-function layoutFor(format: LineFormat, lines: string[]): Layout | null {
-  const loose: Layout = { ...format, columns: null, empty: ANY_EMPTY, id: null, isGrid: false };
-  const fitting = lines.filter((line) => rowIn(line, loose) !== null);
-  const rows = fitting.flatMap((line) => cut(line, loose) ?? []);
-  const cells = rows.map((row) => row.cells);
-  const empty = emptyMarks(format, cells);
-  // A label of a letter or two, on one row of several, is a mistyped cell.
-  const labels = rows.flatMap((row) => row.labels);
-  if (rows.length > 1 && labels.length === 1 && labels.join('').length <= 2) return null;
-  // In `| X |` the spaces are padding, not two more cells.
-  if (format.step === 0 && cells.every((row) => /^ . $/.test(row))) return null;
-  if (format.cells === 9 && empty.includes(BLANK) && areRowsOfWideSheet(cells)) return null;
-
-  const widths = rows.map((row) => row.columns.length);
-  const timesSeen = (width: number): number => widths.filter((each) => each === width).length;
-  const usual = widths.reduce((best, width) => (timesSeen(width) > timesSeen(best) ? width : best), 0);
-  // One line of another width may be a slip. Several are the writer's habit.
-  const isRagged = widths.length - timesSeen(usual) > 1 && format.notation.separator !== undefined;
-  const boards = format.cells === 9 ? fitting.filter((_, at) => cells[at]?.trim()) : [];
-  const [id = '', ...otherIds] = new Set(boards.map((line) => idOf(line, format)));
-  const hasIds = otherIds.length === 0 && id.includes('1');
-  const isRuleAt = (at: number): boolean => isRule(lines[at] ?? '') && !rowIn(lines[at] ?? '', { ...loose, empty });
-  const isGrid =
-    fitting.some(isDrawn) || lines.some((line, at) => line.includes('|') && isRuleAt(at - 1) && isRuleAt(at + 1));
-  return { ...format, columns: isRagged ? null : usual, empty, id: hasIds ? id : null, isGrid };
-}
-
 /**
- * In `X-O` the dash is an empty cell for certain. A file with such a mark has no other, so there `___` is a drawn line
- * and `,,` a gap. If every cell so far has a piece, any usual mark may come later.
+ * The formats of the first four lines that may have cells, and of up to three more that are spread over the sample. A
+ * format that fits most of the file will fit one of those. They are sorted in the order of `NOTATIONS`.
  */
-function emptyMarks({ notation, cells, step }: LineFormat, rows: string[]): string {
-  const clear = rows.filter((row) => /[XO.B]/.test(row)).join('');
-  const seen = [...`.B-_${BLANK}`].filter((mark) => clear.includes(mark));
-  const isDrawnLine = (mark: string): boolean =>
-    clear !== '' && (cells === 9 || notation.name.includes('bars')) && rows.includes(mark.repeat(cells));
-  const marks = seen.length > 0 ? seen : [...`-_${BLANK}`].filter((mark) => mark === BLANK || !isDrawnLine(mark));
-  // A space is no cell between spaces, nor on a line of nine that has another mark for empty.
-  const isSpaceIdle = notation === SPACES ? step > 0 || seen.includes(BLANK) : cells === 9 && seen.length > 1;
-  const others = marks.filter((mark) => !'.B'.includes(mark) && !(mark === BLANK && isSpaceIdle));
-  return `.B${others.join('')}${/\d/.test(clear) ? DIGITS : ''}`;
+function proposedFormats(lines: string[]): LineFormat[] {
+  // `XO. good start` passes for a title, but may be a row with a remark.
+  const hasThreeMarks = (line: string): boolean => /(^|\W)[-._xo]{3}/i.test(line);
+  const rows = [...new Set(lines)].filter((line) => line !== '' && (!isTitle(line) || hasThreeMarks(line)));
+  const proposers = rows.filter((_, at) => at < 4 || at % Math.ceil(rows.length / 4) === 0);
+
+  // Formats that differ only in their number of columns count as one, as `completeLayout` works that number out again.
+  const distinct = new Map<string, LineFormat>();
+  for (const format of proposers.flatMap((line) => formatsOf(line, `XO${ANY_EMPTY_MARK}`))) {
+    distinct.set(JSON.stringify({ ...format, columnCount: null }), format);
+  }
+  return [...distinct.values()].sort((a, b) => NOTATIONS.indexOf(a.notation) - NOTATIONS.indexOf(b.notation));
+}
+
+/** Completes a format to a layout, from the lines that fit it. Returns null if those lines fit it only by chance. */
+function completeLayout(format: LineFormat, lines: string[]): FileLayout | null {
+  const lenient = { ...format, columnCount: null, emptyMarks: ANY_EMPTY_MARK, idPattern: null, isGrid: false };
+  const fitting = lines.filter((line) => cellsInLayout(line, lenient) !== null);
+  const parts = fitting.flatMap((line) => partsOf(line, lenient) ?? []);
+  const cells = parts.map((each) => each.cells);
+  const labels = parts.flatMap((each) => each.labels);
+  const emptyMarks = inferEmptyMarks(format, cells);
+
+  // If just one of several lines has a label, and that is one or two characters long, it is a mistyped cell.
+  if (parts.length > 1 && labels.length === 1 && labels.join('').length <= 2) return null;
+  // In `| X |` the spaces are padding around one cell. They are not the row ` X `.
+  if (format.step === PACKED && cells.every((row) => /^ . $/.test(row))) return null;
+  if (format.cellCount === 9 && emptyMarks.includes(BLANK) && areRowsOfWideSheet(cells)) return null;
+
+  const columnCounts = parts.map((each) => each.columns.length);
+  const wholeBoards = format.cellCount === 9 ? fitting.filter((_, at) => cells[at]?.trim()) : [];
+  return {
+    ...format,
+    columnCount: usualColumnCount(format, columnCounts),
+    emptyMarks,
+    idPattern: sharedIdPattern(format, wholeBoards),
+    isGrid: fitting.some(isGridRow) || hasRowBetweenDrawnLines(lines, { ...lenient, emptyMarks }),
+  };
 }
 
 /**
- * With empty columns after them, rows look like boards on one line: `X,X,X,,,,,,`, or two of them side by side. Such
- * boards leave whole columns of the sheet unused, and are empty or could not arise in play.
+ * Works out which characters mean "empty" in this file, from the cells of each line. A dot and a B always do.
+ *
+ * A dash, an underscore or a blank might instead be part of a drawn line, or of the space between two boards. The lines
+ * with a piece decide. A file with the row `X-O` writes "empty" as a dash, so its `___` is a drawn line. If no such
+ * line has an empty cell, any of the three may still turn up further down.
+ */
+function inferEmptyMarks({ notation, cellCount, step }: LineFormat, rows: string[]): string {
+  const certainCells = rows.filter((row) => /[XO.B]/.test(row)).join('');
+  const seen = [...`.B-_${BLANK}`].filter((mark) => certainCells.includes(mark));
+
+  // Nine dashes among one-line boards are a drawn line, and so is `-|-|-` among rows with bars.
+  const hasDrawnLines = certainCells !== '' && (cellCount === 9 || notation.separator === '|');
+  const drawsLines = (mark: string): boolean => hasDrawnLines && rows.includes(mark.repeat(cellCount));
+  const possible = seen.length > 0 ? seen : [...['-', '_'].filter((mark) => !drawsLines(mark)), BLANK];
+
+  // A file that has spaces for cells is read by a fixed-width notation, and not by splitting at spaces. In the other
+  // notations, a one-line board that has both blanks and another empty mark has lost a cell.
+  const isBlankRuledOut =
+    notation === SPACES ? step !== PACKED || seen.includes(BLANK) : cellCount === 9 && seen.length > 1;
+
+  const dashes = possible.filter((mark) => mark === '-' || mark === '_').join('');
+  const blank = possible.includes(BLANK) && !isBlankRuledOut ? BLANK : '';
+  const numbers = /\d/.test(certainCells) ? CELL_NUMBERS : '';
+  return `.B${dashes}${blank}${numbers}`;
+}
+
+/**
+ * Whether what looks like one-line boards is really rows in a spreadsheet nine columns wide. `X,X,X,,,,,,` may be one
+ * row and six unused columns, and `X,X,X,,O,O,O,,` the top rows of two boards side by side.
  */
 function areRowsOfWideSheet(boards: string[]): boolean {
-  const used = [0, 1, 2, 3, 4, 5, 6, 7, 8].filter((cell) => boards.some((board) => board[cell] !== BLANK));
-  const isNarrow = (used.at(-1) ?? 0) - (used[0] ?? 0) < 3;
-  const isSideBySide = boards.length >= 3 && used.join('') === '012456';
-  const isUneven = (board: string): boolean => Math.abs(board.split('X').length - board.split('O').length) > 1;
-  return isSideBySide || (isNarrow && boards.some((board) => isUneven(board) || board.trim() === ''));
+  const usedColumns = [0, 1, 2, 3, 4, 5, 6, 7, 8].filter((cell) => boards.some((board) => board[cell] !== BLANK));
+  const areSideBySide = boards.length >= 3 && usedColumns.join() === '0,1,2,4,5,6';
+
+  // Real boards can be this narrow too, so one of them must also be empty or have piece counts that no game reaches.
+  const isNarrow = (usedColumns.at(-1) ?? 0) - (usedColumns[0] ?? 0) < 3;
+  const count = (board: string, piece: string): number => board.split(piece).length - 1;
+  const isUnlikely = (board: string): boolean =>
+    board.trim() === '' || Math.abs(count(board, 'X') - count(board, 'O')) > 1;
+  return areSideBySide || (isNarrow && boards.some(isUnlikely));
+}
+
+/** The commonest number of columns. One line that differs may be a typo, but if several do, any number is accepted. */
+function usualColumnCount({ notation }: LineFormat, counts: number[]): number | null {
+  const timesSeen = (count: number): number => counts.filter((each) => each === count).length;
+  const commonest = counts.reduce((best, count) => (timesSeen(count) > timesSeen(best) ? count : best), 0);
+  const isRagged = notation.separator !== undefined && counts.length - timesSeen(commonest) > 1;
+  return isRagged ? null : commonest;
+}
+
+/** The pattern of the ids in front of one-line boards, if they all have the same pattern and it has a number. */
+function sharedIdPattern(format: LineFormat, lines: string[]): string | null {
+  const [pattern = '', ...others] = new Set(lines.map((line) => idPatternOf(line, format)));
+  return others.length === 0 && /\d/.test(pattern) ? pattern : null;
+}
+
+/** Finds a grid that is drawn without spaces, by a row such as `X|O|X` with `-+-+-` above and below it. */
+function hasRowBetweenDrawnLines(lines: string[], layout: FileLayout): boolean {
+  const isDrawn = (line = ''): boolean => isDrawnLine(line) && cellsInLayout(line, layout) === null;
+  return lines.some((line, at) => line.includes('|') && isDrawn(lines[at - 1]) && isDrawn(lines[at + 1]));
 }

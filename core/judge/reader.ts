@@ -1,109 +1,155 @@
-/** Streams a board file into boards: it hands the lines up to the stop word to the parser, or to the fast path. */
+/**
+ * Reads a board file chunk by chunk, and hands its boards to a sink. It deals with what comes before parsing: binary
+ * files, quoted fields that span lines, and the **stop word**, such as `q`, which ends the input. Each other line goes
+ * to the parser. After each board, the fast path gets a chance to read on.
+ */
 import { MAX_LINE_BYTES } from '../limits.ts';
 import { normalise, notTextCause } from '../text/decode.ts';
 import { isComment } from '../text/titles.ts';
-import { CAUSES, foreignCause } from './causes.ts';
+import { CAUSES, otherFormatCause } from './causes.ts';
 import { FastPath } from './fast/fast-path.ts';
 import { type BoardSink, Findings, type ReadSummary } from './findings.ts';
-import { classify, isRow } from './layout.ts';
+import { classify, isCells } from './layout.ts';
 import { LineBuffer } from './line-buffer.ts';
 import { Parser } from './parser.ts';
 
 export interface ReaderOptions {
-  /** Gives each board's line to the sink. That leaves out the fast path, and with it all WebAssembly. */
+  /** Tells the sink the line of each board. This turns the fast path off, so no WebAssembly is loaded. */
   lineNumbers?: boolean;
-  /** The input may stay open after its stop word, as a keyboard does, so nothing after that is waited for. */
-  isLive?: boolean | undefined;
+  /** Set this for a keyboard or a pipe, which may stay open after the stop word. The reader then waits for no more. */
+  isInteractive?: boolean | undefined;
 }
 
 const STOP_WORD = /^[\s"',;|]*(q|quit|end)[\s"',;|]*$/i;
-/** So many lines after the stop word are searched for boards. */
-const LINES_PAST_STOP = 100;
-/** A spreadsheet's field in quotes that goes on in the next line. */
-const OPEN_QUOTE = /^(?:(?:"[^"]*")*[^",;\t]*[,;\t])*"(?:[^"]|"")*$/;
+/**
+ * This many lines after the stop word are searched for boards, so that the summary can say that some were not judged.
+ */
+const LINES_AFTER_STOP = 100;
+
+const WHOLE_FIELD = '(?:"[^"]*")*[^",;\\t]*[,;\\t]';
+const UNCLOSED_FIELD = '"(?:[^"]|"")*';
+/** Matches a line of CSV that ends inside a quoted field, as it does where a spreadsheet's cell has a line break. */
+const ENDS_INSIDE_QUOTES = new RegExp(`^(?:${WHOLE_FIELD})*${UNCLOSED_FIELD}$`);
 const MAX_LINES_IN_QUOTES = 10;
 
+/** If the fast path stops this near the end of a block, it has probably just run out of bytes. */
+const NEAR_END_BYTES = 1024;
+
 export class BoardReader {
-  readonly #found: Findings;
+  readonly #findings: Findings;
   readonly #parser: Parser;
   readonly #fastPath: FastPath | undefined;
   readonly #input: LineBuffer;
-  /** The last line that was read, and that of the stop word. */
+  /** The number of the last line that was read. */
   #line = 0;
+  /** The number of the stop word's line. It is Infinity until a stop word has been read. */
   #stopLine = Infinity;
-  #inQuotes: string[] = [];
+  /** The lines since a quoted field was opened. They are joined into one when it closes. */
+  #linesInQuotes: string[] = [];
 
   constructor(
     sink: BoardSink,
     private readonly options: ReaderOptions = {},
   ) {
-    this.#found = new Findings(sink);
-    this.#parser = new Parser(this.#found);
-    this.#fastPath = options.lineNumbers ? undefined : new FastPath(this.#parser, this.#found);
+    this.#findings = new Findings(sink);
+    this.#parser = new Parser(this.#findings);
+    this.#fastPath = options.lineNumbers ? undefined : new FastPath(this.#parser, this.#findings);
     this.#input = this.#fastPath?.input ?? new LineBuffer();
   }
 
-  /** Whether the rest of the file makes no difference. */
+  /** Whether the reader has passed the stop word and needs no more input. */
   get stopped(): boolean {
-    return this.#line >= this.#stopLine + (this.options.isLive ? 0 : LINES_PAST_STOP);
+    return this.#line >= this.#stopLine + (this.options.isInteractive ? 0 : LINES_AFTER_STOP);
   }
 
-  /** Throws a `BoardFileRefusal` once there is no use in reading on. The chunk can be reused afterwards. */
+  /**
+   * Reads the next chunk, which the caller may then reuse. It throws a `BoardFileRefusal` if reading on is pointless.
+   */
   write(chunk: Uint8Array): void {
-    for (const isLast of this.stopped ? [] : this.#input.add(chunk)) {
-      this.#read(isLast);
-      if (this.stopped) break;
+    if (this.stopped) return;
+    for (const { isLastBlock } of this.#input.load(chunk)) {
+      this.#readLines(isLastBlock);
+      if (this.stopped) return;
     }
   }
 
+  /** Finishes the file. It throws a `BoardFileRefusal` if there was any problem. */
   end(): ReadSummary {
     if (!this.stopped) this.#input.close();
-    this.#read(true);
-    if (this.#inQuotes.length > 0) this.#found.refuseNow(this.#line - this.#inQuotes.length + 1, CAUSES.openQuote);
+    this.#readLines(true);
+    if (this.#linesInQuotes.length > 0) {
+      this.#findings.refuseAndStop(this.#line - this.#linesInQuotes.length + 1, CAUSES.openQuote);
+    }
     if (this.#stopLine === Infinity) this.#parser.end();
-    return this.#found.end();
+    return this.#findings.end();
   }
 
-  #read(isLastPiece: boolean): void {
+  #readLines(isLastBlock: boolean): void {
     const input = this.#input;
-    while (this.#line < this.#stopLine + LINES_PAST_STOP) {
-      if (this.#fastPath && this.#parser.isAtEndOfBoard && this.#inQuotes.length === 0 && this.#line < this.#stopLine) {
+    while (this.#line < this.#stopLine + LINES_AFTER_STOP) {
+      if (this.#fastPath && this.#isBetweenBoards()) {
         this.#line += this.#fastPath.readOn(this.#line);
-        // Most likely it stopped at the end of the piece, and can go on when the next has come.
-        if (!isLastPiece && input.end - input.at < 1024) return;
+        // The last few bytes are left for the fast path to read with the next block, since the parser is far slower.
+        if (!isLastBlock && input.end - input.position < NEAR_END_BYTES) return;
       }
       const raw = input.nextLine();
       if (raw === null) return;
-      if (++this.#line < this.#stopLine) this.#readLine(raw);
-      else if (isRow(classify(normalise(raw), this.#parser.layout))) this.#found.summary.stoppedAt = this.#stopLine;
+      this.#line++;
+      if (this.#line < this.#stopLine) this.#readLine(raw);
+      else this.#lookForUnjudgedBoard(raw);
     }
+  }
+
+  #isBetweenBoards(): boolean {
+    return this.#parser.isAtEndOfBoard && this.#linesInQuotes.length === 0 && this.#line < this.#stopLine;
   }
 
   #readLine(raw: string): void {
-    const [found, quoted] = [this.#found, this.#inQuotes];
-    const notText = notTextCause(raw);
-    if (notText) found.refuseNow(null, notText);
-    if (this.#input.utf16 && hidesPlainText(raw)) found.refuseNow(this.#line, CAUSES.appendedText);
-    if (raw.length > MAX_LINE_BYTES) found.refuseNow(this.#line, foreignCause(raw) ?? CAUSES.longLine);
+    this.#refuseIfUnreadable(raw);
 
-    const line = this.#line - quoted.length;
-    const text = quoted.length > 0 ? [...quoted, normalise(raw)].join(' ') : normalise(raw);
-    if (text.includes('"') && OPEN_QUOTE.test(text) && !isComment(text)) {
-      if (quoted.push(normalise(raw)) > MAX_LINES_IN_QUOTES) found.refuseNow(line, CAUSES.openQuote);
+    // Lines that a quoted field joins count as one, which has the number of the first.
+    const earlier = this.#linesInQuotes;
+    const number = this.#line - earlier.length;
+    const line = normalise(raw);
+    const text = earlier.length > 0 ? [...earlier, line].join(' ') : line;
+    if (text.includes('"') && ENDS_INSIDE_QUOTES.test(text) && !isComment(text)) {
+      earlier.push(line);
+      if (earlier.length > MAX_LINES_IN_QUOTES) this.#findings.refuseAndStop(number, CAUSES.openQuote);
       return;
     }
-    quoted.length = 0;
-    if (!STOP_WORD.test(text)) this.#parser.take(line, text);
-    else {
-      this.#stopLine = line;
+    earlier.length = 0;
+
+    if (STOP_WORD.test(text)) {
+      this.#stopLine = number;
       this.#parser.end();
+    } else {
+      this.#parser.push(number, text);
     }
+  }
+
+  #refuseIfUnreadable(raw: string): void {
+    const findings = this.#findings;
+    const notText = notTextCause(raw);
+    if (notText) findings.refuseAndStop(null, notText);
+    if (this.#input.isUtf16 && isAsciiReadAsUtf16(raw)) findings.refuseAndStop(this.#line, CAUSES.appendedText);
+    if (raw.length > MAX_LINE_BYTES) findings.refuseAndStop(this.#line, otherFormatCause(raw) ?? CAUSES.longLine);
+  }
+
+  #lookForUnjudgedBoard(raw: string): void {
+    const token = classify(normalise(raw), this.#parser.layout);
+    if (isCells(token)) this.#findings.summary.stoppedAt = this.#stopLine;
   }
 }
 
-/** Read as UTF-16, plain text turns into one line of Asian characters, two bytes in each. Those bytes show the marks. */
-function hidesPlainText(line: string): boolean {
-  const pairs = line.match(/[\u0100-\ufdff]/g)?.map((each) => each.charCodeAt(0)) ?? [];
-  const bytes = pairs.map((pair) => String.fromCharCode(pair >> 8, pair & 0xff)).join('');
-  return /^[\t-~]*$/.test(bytes) && /([-._XO][\s,;|"]*){5}/i.test(bytes);
+/**
+ * Detects boards in ASCII that were appended to a UTF-16 file. Each two of their bytes decode as one character, mostly
+ * a Chinese one, so they would be skipped as a title. This splits such characters into bytes again, and looks for
+ * marks.
+ */
+function isAsciiReadAsUtf16(line: string): boolean {
+  const codeUnits = line.match(/[\u0100-\ufdff]/g)?.map((each) => each.charCodeAt(0)) ?? [];
+  const bytes = codeUnits.map((unit) => String.fromCharCode(unit >> 8, unit & 0xff)).join('');
+  const isAscii = /^[\t-~]*$/.test(bytes);
+  const hasFiveMarks = /([-._XO][\s,;|"]*){5}/i.test(bytes);
+  return isAscii && hasFiveMarks;
 }

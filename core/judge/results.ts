@@ -1,31 +1,36 @@
-import { counted, grouped } from '../words.ts';
-import { VERDICTS, type Verdict, verdictTable } from './code.ts';
-import type { ReadSummary } from './findings.ts';
-import { describeLayout, PLAIN } from './layout.ts';
+/** Turns board codes into the text of `results.txt`. This runs for every board, so it is written for speed. */
+import { VERDICTS, verdictTable } from './code.ts';
+import type { VerdictCounts } from './summary.ts';
 
-export type Tally = Record<Verdict, number>;
-export type Summary = ReadSummary & { tally: Tally };
-
-/** Each verdict's line fits in eight bytes, so it is written as one word and the next overwrites the slack. */
-const WORD = 8;
+/** Every verdict's line fits in this many bytes, so it can be written with a single 64-bit store. */
+const STORE_BYTES = 8;
+/** The lengths of `X wins` or `O wins`, and of `Draw`, each with its line end. */
+const WIN_BYTES = 7;
+const DRAW_BYTES = 5;
 
 /**
- * Writes the lines of `codes`, and gives their length and how many O won. Verdicts are 0 for X, 1 for O and
- * 2 for a draw, whose line is 2 bytes shorter than a win's 7, so the loop needs no branch.
+ * Writes a line for each code. It returns the number of bytes written, and the number of boards that O won.
+ *
+ * Each store writes eight bytes, and the next store overwrites those that lie past the line's end. The loop has no
+ * branch, because a verdict's index holds all that it needs: O's win, 1, is the only index with the bit 1, and a draw,
+ * 2, is the only one with the bit 2, which is also how much shorter its line is.
  */
 const writeLines = (() => {
-  // V8 drops the checks on arrays that are constants of a closure, which halves the time.
+  // The tables are constants of a closure because V8 then drops its checks on them, which halves the time.
   const verdicts = verdictTable();
-  const words = new Float64Array(new ArrayBuffer(4 * WORD));
+  // Each line's bytes are held as a float, JavaScript's only fast 64-bit type. With four entries, `& 3` is always in
+  // range.
+  const lines = new Float64Array(new ArrayBuffer(4 * STORE_BYTES));
   VERDICTS.forEach((verdict, index) => {
-    words[index] = new DataView(new TextEncoder().encode(`${verdict}\n`.padEnd(WORD)).buffer).getFloat64(0, true);
+    const bytes = new TextEncoder().encode(`${verdict}\n`.padEnd(STORE_BYTES));
+    lines[index] = new DataView(bytes.buffer).getFloat64(0, true);
   });
-  return (codes: Uint16Array, view: DataView): [number, number] => {
+  return (codes: Uint16Array, view: DataView): [length: number, oWins: number] => {
     let length = 0;
     let oWins = 0;
     for (let i = 0, count = codes.length | 0; i < count; i++) {
       const verdict = verdicts[codes[i]!]! & 3;
-      view.setFloat64(length, words[verdict]!, true);
+      view.setFloat64(length, lines[verdict]!, true);
       length = (length + 7 - (verdict & 2)) | 0;
       oWins = (oWins + (verdict & 1)) | 0;
     }
@@ -33,28 +38,31 @@ const writeLines = (() => {
   };
 })();
 
-/** Gathers the text of `results.txt`. */
+/** Collects the text of `results.txt`, and counts the verdicts. */
 export class ResultsText {
-  readonly tally: Tally = { 'X wins': 0, 'O wins': 0, Draw: 0 };
+  readonly tally: VerdictCounts = { 'X wins': 0, 'O wins': 0, Draw: 0 };
+  /** Two buffers take turns, so that the caller can write one out while the other is being filled. */
   #bytes = new Uint8Array(0);
   #spare = new Uint8Array(0);
   #length = 0;
 
   add(codes: Uint16Array): void {
     const count = codes.length;
-    this.#reserve(count * WORD);
+    this.#reserve(count * STORE_BYTES);
     const [length, oWins] = writeLines(codes, new DataView(this.#bytes.buffer, this.#length));
-    const draws = (7 * count - length) / 2;
+    // The loop need not count the draws, since the text's length shows how many short lines it has.
+    const draws = (WIN_BYTES * count - length) / (WIN_BYTES - DRAW_BYTES);
     this.tally['X wins'] += count - oWins - draws;
     this.tally['O wins'] += oWins;
     this.tally.Draw += draws;
     this.#length += length;
   }
 
-  /** The text added since the last call. Two buffers take turns, so it stays whole until after the next call. */
+  /** Returns the text that was added since the last call. Its bytes are valid until the next call. */
   take(): Uint8Array {
     const text = this.#bytes.subarray(0, this.#length);
-    [this.#bytes, this.#spare, this.#length] = [this.#spare, this.#bytes, 0];
+    [this.#bytes, this.#spare] = [this.#spare, this.#bytes];
+    this.#length = 0;
     return text;
   }
 
@@ -64,29 +72,4 @@ export class ResultsText {
     grown.set(this.#bytes.subarray(0, this.#length));
     this.#bytes = grown;
   }
-}
-
-export function describeSummary(summary: Summary): string {
-  return `${describeTally(summary)} (${describeReading(summary)})`;
-}
-
-/** Such as `958 boards: 626 X wins, 316 O wins, 16 draws`. */
-export function describeTally({ boards, tally }: Summary): string {
-  const wins = `${grouped(tally['X wins'])} X wins, ${grouped(tally['O wins'])} O wins`;
-  return `${counted(boards, 'board')}: ${wins}, ${counted(tally.Draw, 'draw')}`;
-}
-
-/** Whether the file was in the exercise's own layout, and none of its lines was passed over. */
-export function isPlainReading({ layouts, skipped, stoppedAt }: ReadSummary): boolean {
-  return layouts.join() === describeLayout(PLAIN) && skipped === 0 && stoppedAt === null;
-}
-
-/** How the file was read, so that its owner can see a misunderstanding. */
-export function describeReading({ layouts, skipped, skippedLines, stoppedAt }: ReadSummary): string {
-  const more = skipped > skippedLines.length ? ` and ${grouped(skipped - skippedLines.length)} more` : '';
-  return [
-    `read as ${layouts.join(', then as ')}`,
-    ...(skipped > 0 ? [`skipped line${skipped > 1 ? 's' : ''} ${skippedLines.join(', ')}${more}`] : []),
-    ...(stoppedAt === null ? [] : [`stopped by line ${stoppedAt}, so the boards after it were not judged`]),
-  ].join('; ');
 }

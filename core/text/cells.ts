@@ -1,161 +1,236 @@
-/** How people write cells on a line. Board files, saves and profiles are all cut up here. */
+/**
+ * Finds the cells on one line of text. Board files and saved games are read with this, and profiles share its
+ * notations.
+ *
+ * Take the line `7,x,o,b,b,x,b,o,b,x,won`:
+ *
+ * - Its **notation** is the way to split it into columns: here, at commas.
+ * - Its **format** adds where the cells are: there are nine, from the second column on.
+ * - A **mark** is what a cell holds. It is a **piece**, X or O, or a sign for an empty cell, such as `b` or `.`.
+ * - A **label** is text in any other column: here, `7` and `won`.
+ */
 
-/** One way to cut a line into columns. */
+/** One way to split a line into columns. */
 export interface Notation {
-  /** Completes "cells ...", in a summary. */
+  /** How the summary describes the notation. It follows the word "cells", as in "cells between commas". */
   name: string;
-  /** The line's columns, or null if it is not written this way. */
+  /** Returns the line's columns, or null if the line is not written in this notation. */
   split(line: string): string[] | null;
-  /** How many columns there may be from one cell to the next. 0 stands for all the cells in one column, as `XO.`. */
+  /** The values of `LineFormat.step` to try with this notation. */
   steps: number[];
-  /** Every character is a column, so that a space can be a cell. */
-  isFixed?: true;
+  /** Whether each character is a column of its own, so that a space can be a cell. */
+  isFixedWidth?: true;
   /** The character between two columns, if there is one. */
   separator?: string;
 }
 
-/** Splits a line into its fields, without a spreadsheet's quotes. Gives null if the line has no such separator. */
-function fieldsBetween(separator: string): Notation['split'] {
-  const field = new RegExp(`((?:"[^"]*"|[^${separator}])*)[${separator}]`, 'g');
-  return (line) => {
-    const values = Array.from((line + separator).matchAll(field), ([, value = '']) => unquote(value));
-    return values.length > 1 ? values : null;
-  };
-}
-
-function between(name: string, separator: string): Notation {
-  return { name: `between ${name}`, split: fieldsBetween(separator), steps: [1, 0], separator };
-}
-
-const charactersInFrame = (line: string): string[] => [...(/^\s*\|([^|]*)\|\s*$/.exec(line)?.[1] ?? '')];
-/** A row with a visible mark in each cell leaves no doubt, wherever its spaces are. */
-const threeCharacters = (line: string): string[] | null => /^(.)(.)(.)$/.exec(words(line).join(''))?.slice(1) ?? null;
-
-const BARS = between('bars', '|');
-export const SPACES: Notation = { name: 'between spaces', split: words, steps: [0, 1] };
-
-/** To read another way of writing cells, add a row. Where two rows read a file alike, the earlier one is used. */
-export const NOTATIONS: Notation[] = [
-  SPACES,
-  between('commas', ','),
-  between('semicolons', ';'),
-  between('tabs', '\t'),
-  { name: 'in a box', split: (line) => BARS.split(/^\s*\|(.*)\|\s*$/.exec(line)?.[1] ?? ''), steps: [1, 0] },
-  BARS,
-  { name: 'in a frame', split: charactersInFrame, steps: [2, 1, 3], isFixed: true },
-  { name: 'in fixed places', split: (line) => [...unquote(line)], steps: [1, 2, 3, 4], isFixed: true },
-  { name: 'spaced unevenly', split: threeCharacters, steps: [1], isFixed: true },
-];
-
-/** Matches any notation's separator. */
-export const SEPARATOR = new RegExp(`[${NOTATIONS.map(({ separator = '' }) => separator).join('')}]`);
-const WORD_BREAK = new RegExp(`${SEPARATOR.source}|[\\s[\\](){}]`);
-
-/** The words of a line, whatever separates them, without the quotes and brackets of a sheet or a program's list. */
-export function wordsOf(line: string): string[] {
-  return line.replace(/["']/g, '').split(WORD_BREAK).filter(Boolean);
-}
+/** The `step` of a format in which all the cells share one column, as in `XO.`. */
+export const PACKED = 0;
+/** Stands for a cell in which a space, or nothing at all, is written. */
+export const BLANK = ' ';
 
 function unquote(value: string): string {
   return /^\s*"(.*)"\s*$/.exec(value)?.[1]?.replaceAll('""', '"') ?? value;
 }
 
-function words(line: string): string[] {
+function splitAtSpaces(line: string): string[] {
   return unquote(line).split(/\s+/).filter(Boolean);
 }
 
-/** Where a line's cells are. In `7,x,o,b,…,won` there are 9, from column 1 in steps of 1, and the rest are labels. */
+/** A notation like CSV: a field in double quotes may contain the separator. A line needs at least two fields. */
+function between(name: string, separator: string): Notation {
+  const field = new RegExp(`((?:"[^"]*"|[^${separator}])*)[${separator}]`, 'g');
+  const split = (line: string): string[] | null => {
+    const values = Array.from((line + separator).matchAll(field), ([, value = '']) => unquote(value));
+    return values.length > 1 ? values : null;
+  };
+  return { name: `between ${name}`, split, steps: [1, PACKED], separator };
+}
+
+const BARS = between('bars', '|');
+export const SPACES: Notation = { name: 'between spaces', split: splitAtSpaces, steps: [PACKED, 1] };
+
+/** Splits a row such as `| X | O |   |`. */
+function splitBoxedRow(line: string): string[] | null {
+  const inside = /^\s*\|(.*)\|\s*$/.exec(line)?.[1] ?? '';
+  return BARS.split(inside);
+}
+
+/** Splits a row such as `| X O _ |`, which has a bar at each end and none between the cells. */
+function splitFramedRow(line: string): string[] {
+  const inside = /^\s*\|([^|]*)\|\s*$/.exec(line)?.[1] ?? '';
+  return [...inside];
+}
+
+/** Splits a row such as `X O.`. It has exactly three visible characters, so its spaces do not matter. */
+function splitUnevenRow(line: string): string[] | null {
+  const visible = splitAtSpaces(line).join('');
+  return visible.length === 3 ? visible.split('') : null;
+}
+
+/**
+ * To read another way of writing cells, add an entry. If two notations read a file equally well, the earlier is used.
+ */
+export const NOTATIONS: Notation[] = [
+  SPACES,
+  between('commas', ','),
+  between('semicolons', ';'),
+  between('tabs', '\t'),
+  { name: 'in a box', split: splitBoxedRow, steps: [1, PACKED] },
+  BARS,
+  { name: 'in a frame', split: splitFramedRow, steps: [2, 1, 3], isFixedWidth: true },
+  { name: 'in fixed places', split: (line) => [...unquote(line)], steps: [1, 2, 3, 4], isFixedWidth: true },
+  { name: 'spaced unevenly', split: splitUnevenRow, steps: [1], isFixedWidth: true },
+];
+
+/** Matches the separator of any notation. */
+export const SEPARATOR = new RegExp(`[${NOTATIONS.map(({ separator = '' }) => separator).join('')}]`);
+const WORD_BREAK = new RegExp(`${SEPARATOR.source}|[\\s[\\](){}]`);
+
+/** Splits a line at spaces, separators and brackets, and drops its quotes: `["X", "O"]` has the words X and O. */
+export function wordsOf(line: string): string[] {
+  return line.replace(/["']/g, '').split(WORD_BREAK).filter(Boolean);
+}
+
+/** Where the cells are on a line. */
 export interface LineFormat {
   notation: Notation;
-  cells: 3 | 9;
-  /** Counted from 0. */
-  first: number;
+  /** A line holds one row of a board, or a whole board. */
+  cellCount: 3 | 9;
+  /** The column of the first cell, counted from 0. */
+  firstColumn: number;
+  /** The distance in columns from one cell to the next, or `PACKED`. */
   step: number;
-  /** Null where the lines differ in how many empty columns they end with. */
-  columns: number | null;
-  /** Whether the other columns hold text, such as an id. Otherwise they are blank. */
+  /** How many columns a line has. It is null if the file's lines differ in that, and any number is accepted. */
+  columnCount: number | null;
+  /** Whether the other columns hold labels. If not, they are blank. */
   hasLabels: boolean;
 }
 
-/** A cell in which a space or nothing is written. */
-export const BLANK = ' ';
-
-interface Cut {
-  /** What stands in the cells' places, whether or not it is a mark. */
+interface LineParts {
+  /** One character for each cell. They have not been checked to be marks. */
   cells: string;
-  /** The other columns that are not blank. */
   labels: string[];
   columns: string[];
 }
 
-/** In upper case. Null if the cells' places do not hold one character for each cell. */
-export function cut(line: string, { notation, cells: count, first, step }: LineFormat): Cut | null {
-  const isOnlyCells = notation === SPACES && step === 0 && line.length === count;
+/** Splits a line into its cells and labels, in upper case. Returns null unless each cell has exactly one character. */
+export function partsOf(line: string, { notation, cellCount, firstColumn, step }: LineFormat): LineParts | null {
+  // A line such as `X O`, with exactly one character for each cell, must not be split at its spaces.
+  const isOnlyCells = notation === SPACES && step === PACKED && line.length === cellCount;
   const columns = isOnlyCells ? [line.toUpperCase()] : (notation.split(line.toUpperCase()) ?? []);
-  const last = first + (count - 1) * step;
-  if (first < 0 || last >= columns.length) return null;
-  const found: Cut = { cells: '', labels: [], columns };
+  const lastColumn = firstColumn + (cellCount - 1) * step;
+  if (firstColumn < 0 || lastColumn >= columns.length) return null;
+
+  const parts: LineParts = { cells: '', labels: [], columns };
   for (const [at, column] of columns.entries()) {
     const value = column.trim();
-    if (at < first || at > last || (at - first) % (step || 1) !== 0) {
-      if (value) found.labels.push(value);
-    } else if (step > 0) {
+    const holdsCells = at >= firstColumn && at <= lastColumn && (step === PACKED || (at - firstColumn) % step === 0);
+    if (!holdsCells) {
+      if (value) parts.labels.push(value);
+    } else if (step !== PACKED) {
       if (value.length > 1) return null;
-      found.cells += value || BLANK;
-      // Spaces are cells only where it takes them to fill the column, as in `XO ,won`.
-    } else found.cells = column.length === count ? column : value.includes(BLANK) ? '' : value;
+      parts.cells += value || BLANK;
+    } else if (column.length === cellCount) {
+      // The column is exactly as wide as the cells, so a space in it is an empty cell, as in `XO ,won`.
+      parts.cells = column;
+    } else if (!value.includes(BLANK)) {
+      parts.cells = value;
+    }
   }
-  return found.cells.length === count ? found : null;
+  return parts.cells.length === cellCount ? parts : null;
 }
 
 /**
- * A line's cells, or null if it does not fit the format. `marks` are the pieces, in upper case, and the ways to write
- * an empty cell. A cell that was lost or doubled must not fit: it either changes the number of columns, or pushes a
- * mark into a column where none belongs.
+ * Returns a line's cells, or null if the line does not fit the format. `marks` lists, in upper case, every character
+ * that a cell may hold.
+ *
+ * A line with a lost or doubled cell must not fit, because its other cells have moved. Such a typo shows in one of two
+ * ways: it pushes a mark into the labels, or it changes the number of columns.
  */
 export function cellsOf(line: string, format: LineFormat, marks: string): string | null {
-  const found = cut(line, format);
-  if (!found) return null;
-  const { cells, labels } = found;
-  const isSeparated = format.step > 0 && !format.notation.isFixed;
-  // Where nothing separates the cells, B is a letter of a word, such as "Box".
-  if ([...cells].some((cell) => !marks.includes(cell) || (cell === 'B' && !isSeparated))) return null;
-  // A remark beside pieces is harmless where every cell has a visible mark.
-  const isRemark = (label: string): boolean => label.length > 2 && /[XO]/.test(cells) && !cells.includes(BLANK);
-  if (!format.hasLabels && !labels.every(isRemark)) return null;
-  if (labels.some((label) => /^(?=.*[XO.])([-._XO]{3}$|[-._XO]{8})/.test(label))) return null;
-  const letters = isSeparated || cells.includes(BLANK) ? labels.filter((label) => /^\D$/.test(label)) : [];
-  // In front of the cells, B is the name of a row.
-  const isRowName = (letter: string, at: number): boolean => letter === 'B' && at === 0 && format.first > 0;
-  if (letters.some((letter, at) => marks.includes(letter) && !isRowName(letter, at))) return null;
-
-  const extra = found.columns.length - (format.columns ?? found.columns.length);
-  if (extra === 0) return cells;
-  if (format.notation === SPACES || !marks.includes(BLANK)) return letters.length === 0 ? cells : null;
-  // Among blank cells, a column more or fewer is harmless only if no slip explains it. `X,X,,` may be `X,,` mistyped.
-  const mayBeSlip = extra < 0 ? cells.includes(BLANK) : extra === 1 && /XX|OO| [XO]/.test(cells);
-  return mayBeSlip || !isSeparated || labels.length > 0 ? null : cells;
+  const parts = partsOf(line, format);
+  if (!parts) return null;
+  // B means "blank" only between separators. Elsewhere it is a letter of a word, such as "Box".
+  const isMark = (cell: string): boolean => marks.includes(cell) && (cell !== 'B' || hasSeparatedCells(format));
+  const fits = [...parts.cells].every(isMark) && labelsFit(parts, format, marks) && columnsFit(parts, format, marks);
+  return fits ? parts.cells : null;
 }
 
-/** Every format that a line fits. */
+function hasSeparatedCells({ step, notation }: LineFormat): boolean {
+  return step !== PACKED && !notation.isFixedWidth;
+}
+
+/** The labels that could be cells which a typo has pushed aside: single characters other than digits. */
+function possibleStrayCells({ cells, labels }: LineParts, format: LineFormat): string[] {
+  const canCellsShift = hasSeparatedCells(format) || cells.includes(BLANK);
+  return canCellsShift ? labels.filter((label) => /^\D$/.test(label)) : [];
+}
+
+/** Whether a label is itself a row, such as `XO.`, or starts with most of a board. Dashes alone are decoration. */
+function isRowOrBoard(label: string): boolean {
+  return /^([-._XO]{3}$|[-._XO]{8})/.test(label) && /[XO.]/.test(label);
+}
+
+function labelsFit(parts: LineParts, format: LineFormat, marks: string): boolean {
+  const { cells, labels } = parts;
+  if (labels.length === 0) return true;
+  if (labels.some(isRowOrBoard)) return false;
+  if (!format.hasLabels) {
+    // One line of a file without labels may still have a remark, as in `XO. check this`, if its cells are beyond doubt.
+    const areCellsClear = /[XO]/.test(cells) && !cells.includes(BLANK);
+    if (!areCellsClear || labels.some((label) => label.length <= 2)) return false;
+  }
+  // Rows may be named A, B and C, so a B in front of the cells is not a stray empty cell.
+  const isRowName = (label: string, at: number): boolean => label === 'B' && at === 0 && format.firstColumn > 0;
+  return possibleStrayCells(parts, format).every((label, at) => !marks.includes(label) || isRowName(label, at));
+}
+
+/** Whether the line has the usual number of columns, or differs from it in a way that no typo in the cells explains. */
+function columnsFit(parts: LineParts, format: LineFormat, marks: string): boolean {
+  const { cells, labels, columns } = parts;
+  const extraColumns = columns.length - (format.columnCount ?? columns.length);
+  if (extraColumns === 0) return true;
+
+  // If every cell has a visible mark, a doubled cell would show as a stray one.
+  const canCellsBeBlank = format.notation !== SPACES && marks.includes(BLANK);
+  if (!canCellsBeBlank) return possibleStrayCells(parts, format).length === 0;
+
+  // Blank cells can hide a typo. `X,X,,` may be `X,,` with its X doubled, and `,X,,` may be `X,,` after an extra comma.
+  const mayHaveLostCell = extraColumns < 0 && cells.includes(BLANK);
+  const mayHaveExtraCell = extraColumns === 1 && ['XX', 'OO', ' X', ' O'].some((pair) => cells.includes(pair));
+  return !mayHaveLostCell && !mayHaveExtraCell && hasSeparatedCells(format) && labels.length === 0;
+}
+
+/** Returns every format that a line fits. `,X,O,` fits two with commas, as its cells may start in either column. */
 export function formatsOf(line: string, marks: string): LineFormat[] {
   const formats: LineFormat[] = [];
   for (const notation of NOTATIONS) {
     const values = notation.split(line.toUpperCase())?.map((column) => column.trim());
     if (!values) continue;
-    // The first column with a mark in it must hold a cell, so the cells start there or a little before.
-    const marked = values.findIndex((value) => /^\D+$/.test(value) && [...value].every((each) => marks.includes(each)));
-    const anchor = marked < 0 ? Math.max(values.findIndex(Boolean), 0) : marked;
+    const known = columnThatHoldsCells(values, marks);
     for (const step of notation.steps) {
-      for (const cells of [3, 9] as const) {
-        for (let first = anchor - (cells - 1) * step; first <= anchor; first += step || 1) {
-          const format = { notation, cells, first, step, columns: values.length, hasLabels: false };
-          const labels = cut(line, format)?.labels ?? [];
-          format.hasLabels = labels.length > 0;
-          if (cellsOf(line, format, marks) && !(format.hasLabels && notation.isFixed)) formats.push(format);
+      for (const cellCount of [3, 9] as const) {
+        // The known column may hold any of the cells, from the last to the first.
+        for (let firstColumn = known - (cellCount - 1) * step; firstColumn <= known; firstColumn += step || 1) {
+          const format = { notation, cellCount, firstColumn, step, columnCount: values.length, hasLabels: false };
+          format.hasLabels = (partsOf(line, format)?.labels.length ?? 0) > 0;
+          // With a column for each character, any text would pass for a label.
+          if (format.hasLabels && notation.isFixedWidth) continue;
+          if (cellsOf(line, format, marks)) formats.push(format);
         }
       }
     }
   }
   return formats;
+}
+
+/**
+ * Finds a column that must hold cells: the first that has only marks in it. Digits do not count, as they may be an id.
+ * If there is no such column, it takes the first that is not blank.
+ */
+function columnThatHoldsCells(values: string[], marks: string): number {
+  const isMarks = (value: string): boolean => /^\D+$/.test(value) && [...value].every((each) => marks.includes(each));
+  const marked = values.findIndex(isMarks);
+  return marked >= 0 ? marked : Math.max(values.findIndex(Boolean), 0);
 }

@@ -1,127 +1,221 @@
 /**
- * The lines round the cells. Only what cannot be a board may be skipped, and no list of notations is ever complete. But
- * in any notation a board is nine symbols of at most three kinds, on one line or three to a line. A symbol is a
- * character, a word or a field.
+ * Recognises the lines that may be skipped: comments, drawn lines and titles. A **title** is any other text that stands
+ * around the boards, such as `Game 7`, a name or a header of column names.
+ *
+ * Skipping a board by mistake would shift every later result, and people write boards in more ways than we can list. So
+ * the test is general. However a board is written, it has nine **symbols** of at most three kinds, either on one line
+ * or three to a line. A symbol is a character, a word or a field, so each of these could be a board, and is no title:
+ *
+ *     ccnneneec
+ *     red blue none none red none blue none red
+ *     cross,,,,nought,,,,
  */
 import { SEPARATOR, wordsOf } from './cells.ts';
 
-/** What a spreadsheet makes of a board that starts with a dash. */
+/** A spreadsheet takes a board such as `-XO-X--OX` for a formula, and saves this error in its place. */
 const FORMULA_ERROR = '#NAME?';
 
-/** Two letters that are not both X or O, also as Greek and Cyrillic have them, or one Asian character. */
-const WORD = /\p{Lo}|(?![XOΧΟХО][-._]*[XOΧΟХО])\p{L}[-._]*\p{L}/u;
+/** X and O in the Latin, Greek and Cyrillic alphabets. */
+const LIKE_A_PIECE = '[XO\u03a7\u039f\u0425\u041e]';
+/** Two letters that are not both pieces. Only dots, dashes and underscores may stand between them. */
+const TWO_LETTERS = new RegExp(`(?!${LIKE_A_PIECE}[-._]*${LIKE_A_PIECE})\\p{L}[-._]*\\p{L}`, 'u');
+/** A letter of a script without capitals, such as Chinese, where one character can be a word. */
+const CASELESS_LETTER = /\p{Lo}/u;
 
-const fieldsOf = (line: string): string[] => line.split(SEPARATOR).map((field) => field.replaceAll('"', '').trim());
-const countMarks = (symbols: string[]): number => symbols.filter((symbol) => /^[-._XO]$/.test(symbol)).length;
-/** Every `size` items running. */
-const windows = <T>(items: T[], size: number): T[][] =>
-  items.slice(size - 1).map((_, at) => items.slice(at, at + size));
+/** The last characters of a header's column names, in order. They match `A,B,C`, `c1,c2,c3` and `A1,A2,A3,B1`. */
+const COLUMN_ORDERS = ['ABCDEFGHIJKL', '0123456789', '1234567890', '123123123', '012012012', '111222333'];
+/** A line with more words than this is too long to be one row of a board. */
+const MAX_WORDS_IN_ROW = 10;
 
-/** `# …`, or ARFF's `%` and `@`. But `#XO` and `###` may be rows of someone who writes # for an empty cell. */
+/** Whether a line is a comment. It starts with `#`, or with `%` or `@` as in Weka's ARFF data files. */
 export function isComment(line: string): boolean {
   if (!/^\s*"?[#%@]/.test(line) || line.includes(FORMULA_ERROR)) return false;
+
+  // Some people write # for an empty cell. So a line that starts with exactly 3 or 9 marks, such as `#XO`, may be
+  // cells.
   const words = wordsOf(line.replace(/[-/]/g, ' '));
-  const end = words.findIndex((word) => /[^#%@xo.]/i.test(word));
-  const marks = words.slice(0, end < 0 ? undefined : end).join('');
-  return ![3, 9].includes(marks.length) || (end >= 0 && !/[xo]/i.test(marks));
+  const textStart = words.findIndex((word) => /[^#%@xo.]/i.test(word));
+  const hasText = textStart >= 0;
+  const leadingMarks = (hasText ? words.slice(0, textStart) : words).join('');
+  const couldBeCells = leadingMarks.length === 3 || leadingMarks.length === 9;
+  const isMarkdownHeading = hasText && !/[xo]/i.test(leadingMarks);
+  return !couldBeCells || isMarkdownHeading;
 }
 
-/** A drawn line, such as `---+---+---` or `=====`. */
-export function isRule(line: string): boolean {
-  return /^[-_=+*~`:#%@\u2013-\u2015\u2500-\u257f]+$/.test(wordsOf(line).join('')) && !/[[\]{}]/.test(line);
+/** Whether a line is drawn with dashes, box-drawing characters or the like, such as `---+---+---` or `=====`. */
+export function isDrawnLine(line: string): boolean {
+  const hasBrackets = /[[\]{}]/.test(line);
+  return !hasBrackets && /^[-_=+*~`:#%@\u2013-\u2015\u2500-\u257f]+$/.test(wordsOf(line).join(''));
 }
 
-/** `10.`, `(3)`, `T10`, `B)`, a closing `-1`, a date or a time. */
-export function isNumber(line: string): boolean {
-  return /^(-?[A-NP-WYZ]?\d+|[A-NP-WYZ]|(\d+[-./: ])+\d\d+)[.:]?$/i.test(wordsOf(line).join(' '));
+/** Whether a line is only a number, a letter or a date, such as `10.`, `(3)`, `T10`, `-1`, `B)` or `2026-01-05`. */
+export function isNumbering(line: string): boolean {
+  const text = wordsOf(line).join(' ').replace(/[.:]$/, '');
+  const isNumber = /^-?[a-z]?\d+$/i.test(text);
+  const isLetter = /^[a-z]$/i.test(text);
+  const isDateOrTime = /^(\d+[-./: ])+\d\d+$/.test(text);
+  return (isNumber || isLetter || isDateOrTime) && !/[xo]/i.test(text);
 }
 
-/** A word, a number or the names of columns, with nothing that could be a board. `isPadded`: it stands in a sheet. */
-export function isTitle(line: string, isPadded = true): boolean {
-  if (/^[-._xo\s,;|"]*$/i.test(line)) return false;
-  // Dashes at both ends are decoration.
-  const text = (/^[-_]+([^-_].{0,200}?[^-_])[-_]+$/.exec(line)?.[1] ?? line).toUpperCase();
-  const hasWord = WORD.test(text) && !text.includes(FORMULA_ERROR);
-  if (!hasWord && !isNumber(text) && !namesColumns(wordsOf(text))) return false;
-  return !hasNineSymbols(line.toUpperCase(), isPadded) && !hasMistypedBoard(text) && !listsCells(text);
+/**
+ * Whether a line is a title: it has a word, a number or column names, and nothing that could be a board. Pass false for
+ * `mayBePadded` if the file has no separators, so that empty fields on this line cannot be a spreadsheet's padding.
+ */
+export function isTitle(line: string, mayBePadded = true): boolean {
+  const isOnlyMarks = /^[-._xo\s,;|"]*$/i.test(line);
+  if (isOnlyMarks) return false;
+
+  const text = withoutDecoration(line).toUpperCase();
+  const hasWord = (TWO_LETTERS.test(text) || CASELESS_LETTER.test(text)) && !text.includes(FORMULA_ERROR);
+  const readsAsTitle = hasWord || isNumbering(text) || areColumnNames(wordsOf(text));
+  if (!readsAsTitle) return false;
+
+  const couldBeBoard =
+    hasNineSymbols(line.toUpperCase(), mayBePadded) || hasMistypedBoard(text) || listsCellNumbers(text);
+  return !couldBeBoard;
 }
 
-/** Titles are alike if they are numbered after the same word, as `Game 1` and `Game 2` are. All others have no key. */
-export function titleKey(line: string): string | null {
-  return /^\P{L}*?(\p{L}*)\P{L}*?\d/u.exec(line.slice(0, 80))?.[1]?.toUpperCase() ?? null;
+/**
+ * Numbered titles such as `Game 1` and `Game 2` form a **series**, which is named by the word before the number:
+ * `GAME`. The series of bare numbers is named ''. Returns null for a title that has no number, or several words before
+ * it.
+ */
+export function seriesOf(title: string): string | null {
+  const wordBeforeNumber = /^\P{L}*?(\p{L}*)\P{L}*?\d/u.exec(title.slice(0, 80))?.[1];
+  return wordBeforeNumber?.toUpperCase() ?? null;
 }
 
-/** Whether three lines could be the rows of a board. In a sheet that `isPadded`, mere titles have blanks beside them. */
-export function couldBeRows(lines: string[], isPadded: boolean): boolean {
+/**
+ * Whether three lines, each of which could be skipped alone, could together be the rows of a board. `arePadded` says
+ * that they come from a spreadsheet, which fills each line up with empty fields.
+ */
+export function couldBeRows(lines: string[], arePadded: boolean): boolean {
+  // Each line may offer several rows. Combine them line by line, and drop a combination once it has too many kinds.
   let boards: string[][] = [[]];
-  for (const rows of lines.map((line) => rowsIn(line.toUpperCase()))) {
+  for (const line of lines) {
+    const rows = possibleRows(line.toUpperCase());
     boards = boards.flatMap((above) => rows.map((row) => [...above, ...row])).filter(couldBeCells);
   }
+
   return boards.some((symbols) => {
     const written = symbols.filter((symbol) => symbol.trim() !== '');
-    // Three lines that each have "the" in them are prose.
-    const isEcho = new Set(written).size === 3 && symbols.every((symbol, at) => symbol === symbols[at % 3]);
-    return !(isEcho && countMarks(symbols) < 9) && !(isPadded && new Set(written).size === written.length);
+    const kinds = new Set(written).size;
+    // Three sentences that each contain "the" give three equal rows of T, H and E.
+    const areRowsEqual = symbols.every((symbol, at) => symbol === symbols[at % 3]);
+    const isRepeatedWord = areRowsEqual && kinds === 3 && countMarks(symbols) < 9;
+    // The lines `Week 3,,`, `,,` and `Monday,,` have only three kinds of field, but nothing repeats except the padding.
+    const isPaddedText = arePadded && kinds === written.length;
+    return !isRepeatedWord && !isPaddedText;
   });
 }
 
-/** Every three symbols running, in a line that is short enough to be a row. */
-function rowsIn(line: string): string[][] {
-  const runs = runsOf(line).filter((words) => words.length <= 10);
-  const rows = runs.flatMap((words) => [...windows(words, 3), ...words.map((word) => [...word])]);
-  return [...rows, [...line], fieldsOf(line)].filter((row) => row.length === 3);
+/** Turns `--- Round 2 ---` into ` Round 2 `. */
+function withoutDecoration(line: string): string {
+  return /^[-_]+([^-_].{0,200}?[^-_])[-_]+$/.exec(line)?.[1] ?? line;
 }
 
-/** A line's words, cut in two ways: a dash or a dot may be a mark, or may stand between marks. */
-function runsOf(line: string): string[][] {
-  return [/[/\\:]/g, /[-./\\:_+=~]/g].map((breaks) => wordsOf(line.replaceAll('\ufe0f', '').replace(breaks, ' ')));
+function fieldsOf(line: string): string[] {
+  return line.split(SEPARATOR).map((field) => field.replaceAll('"', '').trim());
 }
 
-/** A slip adds a fourth kind, so mostly marks are enough too. */
+/** Splits a line into words, also at `extraBreaks`. It drops the invisible selector that follows some emoji. */
+function splitWords(line: string, extraBreaks: RegExp): string[] {
+  return wordsOf(line.replaceAll('\ufe0f', '').replace(extraBreaks, ' '));
+}
+
+/** Splits a line into words, and keeps its dashes and dots as marks: `XO-/-X-/O--` has three words. */
+function wordsWithMarks(line: string): string[] {
+  return splitWords(line, /[/\\:]/g);
+}
+
+/** Both ways to split a line into words. A dash or a dot may be a mark, or may stand between marks, as in `c-n-e`. */
+function waysToSplit(line: string): string[][] {
+  return [wordsWithMarks(line), splitWords(line, /[-./\\:_+=~]/g)];
+}
+
+/** Every run of `size` neighbouring items. */
+function slidingWindows<T>(items: T[], size: number): T[][] {
+  return items.slice(size - 1).map((_, at) => items.slice(at, at + size));
+}
+
+function countMarks(symbols: string[]): number {
+  return symbols.filter((symbol) => /^[-._XO]$/.test(symbol)).length;
+}
+
+/**
+ * Whether the symbols are of at most three kinds. A typo adds a fourth, so it is also enough if all but two are marks.
+ */
 function couldBeCells(symbols: string[]): boolean {
   return new Set(symbols).size <= 3 || countMarks(symbols) >= symbols.length - 2;
 }
 
-function hasNineSymbols(line: string, isPadded: boolean): boolean {
-  const fields = fieldsOf(line);
-  // A sheet pads a title with empty fields. A title has none before its last word, and says nothing twice.
-  const written = fields.slice(0, fields.findLastIndex(Boolean) + 1);
-  const isPaddedTitle = isPadded && !written.includes('') && new Set(written).size === written.length;
-  const boards = runsOf(line).flatMap((words) => [
-    ...windows(words, 9),
-    ...windows(words, 3).flatMap((rows) => (rows.every((row) => [...row].length === 3) ? [[...rows.join('')]] : [])),
-    ...words.map((word) => [...word]),
-  ]);
-  return [...boards, ...(isPaddedTitle ? [] : windows(fields, 9))].some(
-    (each) => each.length === 9 && couldBeCells(each),
-  );
+/** Every way to find three symbols in a line: as neighbouring words, a word's letters, its characters or its fields. */
+function possibleRows(line: string): string[][] {
+  const fromWords = waysToSplit(line)
+    .filter((words) => words.length <= MAX_WORDS_IN_ROW)
+    .flatMap((words) => [...slidingWindows(words, 3), ...words.map((word) => [...word])]);
+  return [...fromWords, [...line], fieldsOf(line)].filter((row) => row.length === 3);
 }
 
-/** Five marks running, however a slip has cut or changed them, or a field of nothing but pieces. */
+/** Whether the line has nine neighbouring symbols that could be the cells of a board. */
+function hasNineSymbols(line: string, mayBePadded: boolean): boolean {
+  const boards = waysToSplit(line).flatMap((words) => {
+    const wordPerCell = slidingWindows(words, 9);
+    const wordPerRow = slidingWindows(words, 3)
+      .filter((rows) => rows.every((row) => [...row].length === 3))
+      .map((rows) => [...rows.join('')]);
+    const wordPerBoard = words.map((word) => [...word]);
+    return [...wordPerCell, ...wordPerRow, ...wordPerBoard];
+  });
+  const fields = fieldsOf(line);
+  const fieldPerCell = mayBePadded && isPaddedTitle(fields) ? [] : slidingWindows(fields, 9);
+  return [...boards, ...fieldPerCell].some((symbols) => symbols.length === 9 && couldBeCells(symbols));
+}
+
+/** Whether the fields are like those of `Week 3,,,,,,,,`: the empty ones are all at the end, and no other repeats. */
+function isPaddedTitle(fields: string[]): boolean {
+  const beforePadding = fields.slice(0, fields.findLastIndex(Boolean) + 1);
+  return !beforePadding.includes('') && new Set(beforePadding).size === beforePadding.length;
+}
+
+/**
+ * Whether the line has what is left of a board after a typo. That is a run of five or more marks, as in
+ * `Game 2: OOOXX,X..`, or a field that holds only one or two pieces.
+ */
 function hasMistypedBoard(line: string): boolean {
   let run = '';
-  for (const word of runsOf(line)[0] ?? []) {
-    // Beside pieces, digits are the numbers of empty cells.
-    const marks = countMarks([...(/[XO]/.test(word) && word.length > 6 ? word.replace(/\d/g, '.') : word)]);
-    const isMarks = word === 'B' || marks === word.length || (word.length >= 5 && 3 * marks > 2 * word.length);
-    run = isMarks ? run + word : '';
+  for (const word of wordsWithMarks(line)) {
+    run = isMostlyMarks(word) ? run + word : '';
+    // A run of only dashes or underscores is decoration.
     if (run.length >= 5 && /[XOB.]/.test(run)) return true;
   }
   return fieldsOf(line).some((field) => /^[XO]{1,2}$/.test(field));
 }
 
-/** Three cells' numbers running, as in `crosses 1,5,9` or `moves b2 a1 c3`. */
-function listsCells(line: string): boolean {
-  const words = wordsOf(line).map((word) => (/^[A-Z]?\d$/.test(word) ? word : '\n'));
-  const lists = words.join(' ').split('\n').map(wordsOf);
-  return lists.some((list) => list.length >= 3 && !namesColumns(list));
+/** A short word must be all marks. In a word of five or more characters, over two thirds are enough. */
+function isMostlyMarks(word: string): boolean {
+  // In a long word with a piece, such as `X234O6789`, the digits are the numbers of the empty cells.
+  const hasNumberedCells = word.length > 6 && /[XO]/.test(word);
+  const marks = countMarks([...(hasNumberedCells ? word.replace(/\d/g, '.') : word)]);
+  return word === 'B' || marks === word.length || (word.length >= 5 && 3 * marks > 2 * word.length);
 }
 
-/** The last characters of columns' names, as in `A,B,C`, `c1,c2,c3` or `A1,A2,A3,B1`. */
-const COLUMN_ORDERS = ['ABCDEFGHIJKL', '0123456789', '1234567890', '123123123', '012012012', '111222333'];
+/** Whether the line lists three or more cells by number or coordinate, as in `crosses 1,5,9` or `moves b2 a1 c3`. */
+function listsCellNumbers(line: string): boolean {
+  const lists: string[][] = [[]];
+  for (const word of wordsOf(line)) {
+    if (/^[A-Z]?\d$/.test(word)) lists.at(-1)?.push(word);
+    else lists.push([]);
+  }
+  return lists.some((list) => list.length >= 3 && !areColumnNames(list));
+}
 
-function namesColumns(words: string[]): boolean {
-  const ends = words.map((word) => word.at(-1)).join('');
-  const areNames = words.length >= 3 && new Set(words).size === words.length && !/\bO/.test(words.join());
-  return areNames && COLUMN_ORDERS.some((order) => order.startsWith(ends));
+/**
+ * Whether the words are three or more names in one of the `COLUMN_ORDERS`. `O1 O2 O3` are moves by O, and do not count.
+ */
+function areColumnNames(words: string[]): boolean {
+  const areDistinct = new Set(words).size === words.length;
+  if (words.length < 3 || !areDistinct || /\bO/.test(words.join())) return false;
+  const lastCharacters = words.map((word) => word.at(-1)).join('');
+  return COLUMN_ORDERS.some((order) => order.startsWith(lastCharacters));
 }

@@ -1,3 +1,4 @@
+/** The judge's access to S3. Reads and writes are conditional, so that a change by someone else is always noticed. */
 import { PassThrough, type Readable } from 'node:stream';
 import { crc32 } from 'node:zlib';
 import { CopyObjectCommand, GetObjectCommand, HeadObjectCommand, type S3Client } from '@aws-sdk/client-s3';
@@ -9,24 +10,28 @@ export interface StoredObject {
   key: string;
   size: number;
   etag: string;
-  /** Tells this upload from others to the same key. */
+  /** Identifies this version of the object. See `sourceOf`. */
   source: string;
-  /** For results that the judge wrote: the `source` of the upload that they are for. */
+  /** If the judge wrote this object, this is the `source` of the board file that it judged. */
   resultOf: string | undefined;
 }
 
-/** Where to write. If the key no longer holds what is to be replaced, the write fails with `ObjectChanged`. */
+/**
+ * A key to write to, and the object that is expected there, or null if the key should be free. If S3 finds anything
+ * else there, the write throws `ObjectChanged`.
+ */
 export interface Destination {
   key: string;
   replacing: StoredObject | null;
 }
 
-export type Write = (piece: Uint8Array) => Promise<void>;
+export type WritePiece = (piece: Uint8Array) => Promise<void>;
 
 /** The object was replaced or deleted since `head` described it. */
 export class ObjectChanged extends Error {}
 
-class BodyBroke extends Error {}
+/** A download broke off, stalled or ended early, and is worth trying again. */
+class DownloadInterrupted extends Error {}
 
 const STALL_MS = 20_000;
 const MAX_DOWNLOADS = 4;
@@ -37,16 +42,25 @@ function rethrowIfChanged(error: unknown): never {
   throw isChanged ? new ObjectChanged() : error;
 }
 
-/** The SDK reports this as a plain error on the body, just as it does a broken connection. */
+/** The SDK has no error class for a failed checksum, so only its message tells it from a broken connection. */
 function isChecksumMismatch(error: unknown): boolean {
   return error instanceof Error && error.message.startsWith('Checksum mismatch');
+}
+
+interface RunningChecksum {
+  bytes: number;
+  crc: number;
+}
+
+function addBytes(checksum: RunningChecksum, bytes: Uint8Array): void {
+  checksum.bytes += bytes.length;
+  checksum.crc = crc32(bytes, checksum.crc);
 }
 
 function conditionFor({ replacing }: Destination): { IfMatch: string } | { IfNoneMatch: string } {
   return replacing ? { IfMatch: replacing.etag } : { IfNoneMatch: '*' };
 }
 
-/** The S3 calls that the judge makes. */
 export class Bucket {
   constructor(
     private readonly s3: S3Client,
@@ -66,40 +80,49 @@ export class Bucket {
   }
 
   /**
-   * The object's checksum is verified only after the last byte: trust nothing until the generator has ended. The SDK does
-   * not retry a body that breaks, and cannot verify part of one. So after a break this reads the whole object again, and
-   * passes over the bytes that it has already given, provided that they are the same.
+   * Streams an object. Its checksum is verified only after the last byte, so trust nothing until the generator has
+   * ended.
+   *
+   * The SDK does not retry an interrupted download, and it cannot verify one that starts in the middle. So a retry
+   * starts from the first byte again. It skips the bytes that were already yielded, and checks by their CRC that they
+   * are the same.
    */
   async *read(object: StoredObject, signal?: AbortSignal): AsyncGenerator<Uint8Array> {
-    const given = { bytes: 0, crc: 0 };
+    let yielded: RunningChecksum = { bytes: 0, crc: 0 };
     for (let tries = 1; ; tries++) {
-      const again = { bytes: 0, crc: 0 };
+      const received: RunningChecksum = { bytes: 0, crc: 0 };
       try {
         for await (const chunk of this.#download(object)) {
           signal?.throwIfAborted();
-          const known = chunk.subarray(0, given.bytes - again.bytes);
-          if (known.length > 0) again.crc = crc32(known, again.crc);
-          again.bytes += chunk.length;
-          if (known.length > 0 && again.bytes >= given.bytes && again.crc !== given.crc) {
-            throw new Error('Checksum mismatch: two downloads of the object differ.');
+          const repeated = chunk.subarray(0, yielded.bytes - received.bytes);
+          const fresh = chunk.subarray(repeated.length);
+          if (repeated.length > 0) {
+            addBytes(received, repeated);
+            const hasCaughtUp = received.bytes === yielded.bytes;
+            if (hasCaughtUp && received.crc !== yielded.crc) {
+              throw new Error('Checksum mismatch: two downloads of the object differ.');
+            }
           }
-          if (known.length === chunk.length) continue;
-          [given.bytes, given.crc] = [again.bytes, crc32(chunk.subarray(known.length), given.crc)];
-          yield chunk.subarray(known.length);
+          if (fresh.length > 0) {
+            addBytes(received, fresh);
+            yielded = { ...received };
+            yield fresh;
+          }
         }
         return;
       } catch (error) {
-        if (!(error instanceof BodyBroke) || tries === MAX_DOWNLOADS) throw error;
+        if (!(error instanceof DownloadInterrupted) || tries === MAX_DOWNLOADS) throw error;
       }
     }
   }
 
-  /** One try, which throws `BodyBroke` if the body breaks, stalls or ends early. */
+  /** Makes one attempt to download the object. */
   async *#download({ key, size, etag }: StoredObject): AsyncGenerator<Uint8Array> {
     if (size === 0) return;
     const request = new GetObjectCommand({ Bucket: this.name, Key: key, IfMatch: etag });
     const body = (await this.s3.send(request).catch(rethrowIfChanged)).Body as Readable;
     let bytes = 0;
+    // Only time spent waiting for S3 counts as a stall. Time that the caller spends on a chunk does not.
     let isWaiting = true;
     const stall = setTimeout(() => isWaiting && body.destroy(new Error('The body stalled.')), this.stallMs);
     try {
@@ -111,15 +134,18 @@ export class Bucket {
         stall.refresh();
       }
     } catch (error) {
-      throw isChecksumMismatch(error) ? error : new BodyBroke((error as Error).message, { cause: error });
+      throw isChecksumMismatch(error) ? error : new DownloadInterrupted((error as Error).message, { cause: error });
     } finally {
       clearTimeout(stall);
     }
-    if (bytes < size) throw new BodyBroke('The body ended early.');
+    if (bytes < size) throw new DownloadInterrupted('The body ended early.');
   }
 
-  /** Streams what `produce` writes. If it throws, the object stays as it was. */
-  async write<T>(to: Destination, resultOf: string, produce: (write: Write) => Promise<T>): Promise<T> {
+  /**
+   * Uploads what `produce` writes, as the result of the board file `resultOf`. If `produce` throws, nothing is
+   * replaced.
+   */
+  async write<T>(to: Destination, resultOf: string, produce: (write: WritePiece) => Promise<T>): Promise<T> {
     const body = new PassThrough({ highWaterMark: 1024 * 1024 });
     const params = {
       Bucket: this.name,
@@ -130,7 +156,7 @@ export class Bucket {
       Metadata: { [SOURCE_METADATA]: resultOf },
     };
     const uploaded = new Upload({ client: this.s3, params, queueSize: 2 }).done().catch(rethrowIfChanged);
-    const write: Write = (piece) =>
+    const write: WritePiece = (piece) =>
       new Promise((resolve, reject) => {
         body.write(Buffer.from(piece), (error) => (error ? reject(error) : resolve()));
       });

@@ -1,10 +1,11 @@
+/** Takes S3's upload events from the SQS queue and judges each upload. It decides what happens after a failure. */
 import type { S3Client } from '@aws-sdk/client-s3';
 import { ChangeMessageVisibilityCommand, type SQSClient } from '@aws-sdk/client-sqs';
 import type { Context, S3Event, SQSEvent, SQSRecord } from 'aws-lambda';
 import type { Log } from '../aws/runtime.ts';
 import type { Table } from '../aws/table.ts';
 import { Bucket } from './bucket.ts';
-import { Folders, type Upload } from './folders.ts';
+import { Folders, type UploadEvent } from './folders.ts';
 import { isBoardFile } from './names.ts';
 import { giveUp, judgeUpload } from './upload.ts';
 
@@ -18,14 +19,16 @@ export interface JudgeParts {
 
 export type JudgeHandler = (event: SQSEvent, context: Pick<Context, 'getRemainingTimeInMillis'>) => Promise<void>;
 
-/** How often the queue hands over a message before the dead-letter queue gets it. */
+/** How many times the queue delivers a message before it moves that message to the dead-letter queue. */
 export const MAX_RECEIVES = 3;
-/** After a caught error. Left alone, a message would stay hidden for longer than the function's timeout. */
+/**
+ * How soon a failed message is delivered again. The queue's own visibility timeout is longer than a whole Lambda run.
+ */
 const RETRY_SECONDS = 5;
 /** Judging stops this long before Lambda would stop the run, which leaves time to write an error. */
 const RESERVE_MS = 30_000;
 
-function uploadsIn({ body }: SQSRecord): (Upload & { bucket: string })[] {
+function uploadsIn({ body }: SQSRecord): (UploadEvent & { bucket: string })[] {
   // The test event that S3 sends when it is wired up has no records.
   const { Records = [] } = JSON.parse(body) as Partial<S3Event>;
   return Records.filter(({ eventName }) => eventName.startsWith('ObjectCreated:'))
@@ -56,8 +59,9 @@ export function createJudgeHandler({ s3, sqs, queueUrl, table, log }: JudgeParts
           const receives = Number(message.attributes.ApproximateReceiveCount);
           log.error('Judging failed', { key: upload.key, receives, error });
           const logAs = (what: string) => (cause: unknown) => log.error(what, { key: upload.key, error: cause });
-          if (receives >= MAX_RECEIVES)
+          if (receives >= MAX_RECEIVES) {
             await giveUp(dependencies, upload).catch(logAs('The failure could not be written'));
+          }
           await retrySoon(message).catch(logAs('The retry could not be brought forward'));
           throw error;
         }

@@ -1,18 +1,20 @@
 import type { Table } from '../aws/table.ts';
 import { folderOf } from './names.ts';
 
-export interface Upload {
+export interface UploadEvent {
   key: string;
-  /** ISO 8601, with milliseconds. */
+  /** The time in ISO 8601 with milliseconds, so that comparing two as strings compares the times. */
   time: string;
 }
 
-/** Each folder's newest upload: a pointer that only moves forward. */
+/** Records in DynamoDB which upload is the newest in each folder. The folder's `results.txt` is for that upload. */
 export class Folders {
   constructor(private readonly table: Table) {}
 
-  /** Does nothing if a newer upload is known. Uploads at the same time are ordered by key, so all workers agree. */
-  async advance({ key, time }: Upload): Promise<void> {
+  /**
+   * Records an upload, unless a newer one is known. Uploads at the same time are ordered by key, so all workers agree.
+   */
+  async advance({ key, time }: UploadEvent): Promise<void> {
     const newest = `${time} ${key}`;
     await this.table.put(
       { ...itemKey(key), newest, key },
@@ -28,7 +30,7 @@ export class Folders {
   }
 }
 
-/** The slash is there because a key attribute cannot be empty. */
+/** The slash is added because the top folder's name is empty, and DynamoDB does not allow an empty key. */
 function itemKey(key: string): { folder: string } {
   return { folder: `/${folderOf(key)}` };
 }

@@ -3,12 +3,12 @@ import { createHash } from 'node:crypto';
 import { isBoardFileName, READING_SUFFIX, RESULTS_NAME, RESULTS_SUFFIX } from '../../core/files/results-names.ts';
 
 export const MAX_KEY_BYTES = 1024;
-/** People whose policy confines them to a folder of their own have it under this one. */
+/** An IAM policy can confine each user to a folder of their own. Those folders are under this one. */
 export const HOME_FOLDER = 'home';
-/** The metadata of a result that says which upload it is for. */
+/** The name of the S3 metadata in which a results file records the version of the board file that it is for. */
 export const SOURCE_METADATA = 'source';
 
-/** With its final slash; empty at the top of the bucket. */
+/** Returns `a/b/` for `a/b/boards.txt`, and '' for a key at the top of the bucket. */
 export function folderOf(key: string): string {
   return key.slice(0, key.lastIndexOf('/') + 1);
 }
@@ -25,7 +25,10 @@ export function folderResultsKey(key: string): string {
   return folderOf(key) + RESULTS_NAME;
 }
 
-/** A name too long to take the suffix is cut and given a hash. Null when the folder's own name leaves no room. */
+/**
+ * The key of a board file's own results. If that would be too long for S3, the name is shortened and given a hash.
+ * Returns null if the folder's name is so long that even this does not fit.
+ */
 export function resultsKey(key: string): string | null {
   const isShortEnough = (candidate: string): boolean => Buffer.byteLength(candidate) <= MAX_KEY_BYTES;
   if (isShortEnough(key + RESULTS_SUFFIX)) return key + RESULTS_SUFFIX;
@@ -36,12 +39,12 @@ export function resultsKey(key: string): string | null {
   return isShortEnough(shortened) ? shortened : null;
 }
 
-/** Where the judge says how it read the file whose results are at `resultsKey`. */
+/** Given the key of a file's results, returns the key of the note that says how the file was read. */
 export function readingKey(resultsKey: string): string {
   return resultsKey.slice(0, -RESULTS_SUFFIX.length) + READING_SUFFIX;
 }
 
-/** Tells one upload to a key from another. */
+/** Identifies one version of an object: by its version id, or by its ETag if the bucket keeps no versions. */
 export function sourceOf({ VersionId, ETag }: { VersionId?: string | undefined; ETag?: string | undefined }): string {
   return VersionId && VersionId !== 'null' ? VersionId : (ETag ?? '').replaceAll('"', '');
 }

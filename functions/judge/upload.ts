@@ -1,34 +1,47 @@
 /**
- * Judges one upload. Events come late, twice and out of order, and workers overlap. So each step writes, checks that
- * what it wrote from is still current, and repeats if not. Whoever writes last has then seen the final state.
+ * Judges one upload to the bucket, in three steps:
+ *
+ * 1. Judge `dir/NAME` into `dir/NAME.results.txt`.
+ * 2. Record the upload as the newest in `dir/`, unless a newer one is known.
+ * 3. Copy the results of the newest upload in `dir/` to `dir/results.txt`.
+ *
+ * S3's events can come late, twice and out of order, and several workers run at once. So a slow worker may overwrite
+ * new results with old ones. To mend that, steps 1 and 3 look at their input again after they have written, and repeat
+ * if it has changed. The worker that writes last has therefore written from the final input.
  */
 import { errorResults } from '../../core/files/results-names.ts';
 import { judge } from '../../core/judge/judge.ts';
 import { BoardFileRefusal } from '../../core/judge/problems.ts';
-import { describeSummary, isPlainReading, type Summary } from '../../core/judge/results.ts';
+import { describeSummary, isPlainReading, type Summary } from '../../core/judge/summary.ts';
 import { MAX_OBJECT_BYTES } from '../../core/limits.ts';
 import type { Log } from '../aws/runtime.ts';
-import { type Bucket, type Destination, ObjectChanged, type StoredObject, type Write } from './bucket.ts';
-import type { Folders, Upload } from './folders.ts';
+import { type Bucket, type Destination, ObjectChanged, type StoredObject, type WritePiece } from './bucket.ts';
+import type { Folders, UploadEvent } from './folders.ts';
 import { prepareDestination } from './keep.ts';
 import { folderResultsKey, nameOf, readingKey, resultsKey } from './names.ts';
 
-export interface Dependencies {
+export interface UploadDependencies {
   bucket: Bucket;
   folders: Folders;
   log: Log;
 }
 
-/** Past this, the queue's retry takes over. */
+/** If the input is still changing after this many rounds, the run fails and the queue delivers the event again. */
 const MAX_ROUNDS = 25;
 
-export function judgeUpload(dependencies: Dependencies, upload: Upload, signal?: AbortSignal): Promise<void> {
+export function judgeUpload(
+  dependencies: UploadDependencies,
+  upload: UploadEvent,
+  signal?: AbortSignal,
+): Promise<void> {
   return updateResults(dependencies, upload, (input, to) => writeVerdicts(dependencies, input, to, signal));
 }
 
-/** For when judging keeps failing: says so in the results, unless another worker got through. */
-export function giveUp(dependencies: Dependencies, upload: Upload): Promise<void> {
-  const refusal = refusalOfFile('the judge failed on this file through a fault of its own; upload it again');
+/** Writes an error as the results of a file on which judging keeps failing, unless another worker has judged it. */
+export function giveUp(dependencies: UploadDependencies, upload: UploadEvent): Promise<void> {
+  const refusal = BoardFileRefusal.ofWholeFile(
+    'the judge failed on this file through a fault of its own; upload it again',
+  );
   return updateResults(dependencies, upload, async (input, to) => {
     if (to.replacing?.resultOf !== input.source) await writeRefusal(dependencies, input, to, refusal);
   });
@@ -36,8 +49,8 @@ export function giveUp(dependencies: Dependencies, upload: Upload): Promise<void
 
 /** Writes the upload's own results, and then brings its folder's `results.txt` up to date. */
 async function updateResults(
-  dependencies: Dependencies,
-  upload: Upload,
+  dependencies: UploadDependencies,
+  upload: UploadEvent,
   writeResults: (input: StoredObject, to: Destination) => Promise<void>,
 ): Promise<void> {
   const { bucket, folders, log } = dependencies;
@@ -50,7 +63,7 @@ async function updateResults(
   );
   if (judged) await folders.advance(upload);
 
-  // This runs for a deleted upload too, since an earlier try may have stopped before it.
+  // This step runs even if the upload has been deleted, because an earlier attempt may have failed just before it.
   await retryUntilStable(
     async () => {
       const newest = await folders.newestInFolderOf(upload.key);
@@ -62,7 +75,10 @@ async function updateResults(
   );
 }
 
-/** Runs `write` on the object that `find` gives, until that is still the same afterwards. Null if there is none. */
+/**
+ * Runs `write` on the object that `find` returns, and repeats until `find` returns the same object after the write. It
+ * returns that object, or null if `find` finds none.
+ */
 async function retryUntilStable(
   find: () => Promise<StoredObject | null>,
   write: (object: StoredObject) => Promise<void>,
@@ -82,10 +98,11 @@ async function retryUntilStable(
 }
 
 /**
- * The reader stops at a `q` or a refusal, but the checksum is verified only at the object's end. Reading on to there
- * makes damaged bytes a failure, which is retried, and never a verdict or a refusal.
+ * `judge` stops reading at a `q` or a refusal, but the download's checksum is verified only at its end. So this reads
+ * the rest too. A damaged download then throws and is retried, instead of giving wrong verdicts or a false refusal.
  */
-async function judgeToTheEnd(chunks: AsyncGenerator<Uint8Array>, write: Write): Promise<Summary> {
+async function judgeToTheEnd(chunks: AsyncGenerator<Uint8Array>, write: WritePiece): Promise<Summary> {
+  // This iterator has no `return` method, so leaving a `for await` loop early does not close the download.
   const unclosable = { [Symbol.asyncIterator]: () => ({ next: () => chunks.next() }) };
   try {
     return await judge(unclosable, write);
@@ -95,19 +112,21 @@ async function judgeToTheEnd(chunks: AsyncGenerator<Uint8Array>, write: Write): 
 }
 
 async function writeVerdicts(
-  dependencies: Dependencies,
+  dependencies: UploadDependencies,
   input: StoredObject,
   to: Destination,
   signal?: AbortSignal,
 ): Promise<void> {
   const { bucket, log } = dependencies;
   try {
-    if (input.size > MAX_OBJECT_BYTES)
-      throw refusalOfFile(`the file is larger than ${MAX_OBJECT_BYTES / 2 ** 30} GiB; split it`);
+    if (input.size > MAX_OBJECT_BYTES) {
+      throw BoardFileRefusal.ofWholeFile(`the file is larger than ${MAX_OBJECT_BYTES / 2 ** 30} GiB; split it`);
+    }
     const summary = await bucket.write(to, input.source, async (write) => {
       const read = await judgeToTheEnd(bucket.read(input, signal), write);
-      // Before the results are complete, so that whoever finds those can rely on this.
-      await writeReading(dependencies, input, to, describeSummary(read), !isPlainReading(read));
+      // The note is written before the results are complete, so that a client which sees the results can trust the
+      // note.
+      await writeReadingNote(dependencies, input, to, { text: describeSummary(read), isNeeded: !isPlainReading(read) });
       return read;
     });
     log.info('Judged', {
@@ -122,34 +141,32 @@ async function writeVerdicts(
   }
 }
 
-/** Says beside a file how it was read, if that `isNews` to its uploader, or if an earlier upload left such a note. */
-async function writeReading(
-  { bucket, log }: Dependencies,
+/** Writes `NAME.read-as.txt`. A note that is not needed is written only to replace that of an earlier upload. */
+async function writeReadingNote(
+  { bucket, log }: UploadDependencies,
   input: StoredObject,
   results: Destination,
-  summary: string,
-  isNews: boolean,
+  { text, isNeeded }: { text: string; isNeeded: boolean },
 ): Promise<void> {
-  // With no earlier results there is no earlier note, which spares most uploads a request.
-  if (!isNews && !results.replacing) return;
+  // Without earlier results there can be no earlier note. Checking this first saves most uploads a request.
+  if (!isNeeded && !results.replacing) return;
   const key = readingKey(results.key);
-  if (!isNews && (await bucket.head(key))?.resultOf === undefined) return;
+  if (!isNeeded && (await bucket.head(key))?.resultOf === undefined) return;
   const to = await prepareDestination(bucket, key, log);
-  await bucket.write(to, input.source, (write) => write(Buffer.from(`${summary}\n`)));
+  await bucket.write(to, input.source, (write) => write(Buffer.from(`${text}\n`)));
 }
 
 async function writeRefusal(
-  dependencies: Dependencies,
+  dependencies: UploadDependencies,
   input: StoredObject,
   to: Destination,
   refusal: BoardFileRefusal,
 ): Promise<void> {
   const { bucket, log } = dependencies;
-  await writeReading(dependencies, input, to, 'The file was refused. Its results say why.', false);
+  await writeReadingNote(dependencies, input, to, {
+    text: 'The file was refused. Its results say why.',
+    isNeeded: false,
+  });
   await bucket.write(to, input.source, (write) => write(Buffer.from(errorResults(refusal, nameOf(input.key)))));
   log.info('Refused', { key: input.key, bytes: input.size, summary: refusal.message.split('\n')[0] });
-}
-
-function refusalOfFile(cause: string): BoardFileRefusal {
-  return new BoardFileRefusal([{ line: null, text: null, cause }]);
 }

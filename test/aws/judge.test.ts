@@ -1,7 +1,7 @@
 import { buffer } from 'node:stream/consumers';
 import { afterAll, afterEach, describe, expect, test } from 'vitest';
 import { judge as judgeBoards } from '../../core/judge/judge.ts';
-import { describeSummary } from '../../core/judge/results.ts';
+import { describeSummary } from '../../core/judge/summary.ts';
 import { Bucket } from '../../functions/judge/bucket.ts';
 import { O_WINS, startJudge, X_WINS } from '../support/judge.ts';
 

@@ -1,6 +1,6 @@
 import { gzipSync } from 'node:zlib';
 import { describe, expect, test } from 'vitest';
-import { describeReading } from '../../core/judge/results.ts';
+import { describeReading } from '../../core/judge/summary.ts';
 import { MAX_LINE_BYTES } from '../../core/limits.ts';
 import { read } from '../support/boards.ts';
 

@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { codeOf } from '../../core/judge/code.ts';
-import { Loop } from '../../core/judge/fast/loop.ts';
+import { RecordMatcher } from '../../core/judge/fast/matcher.ts';
 import { RECORDS_WASM } from '../../core/judge/fast/records.wasm.ts';
 import { templateOf } from '../../core/judge/fast/template.ts';
 import { isTitle } from '../../core/text/titles.ts';
@@ -13,7 +13,7 @@ const inSheet = (board, label) => `${[...board].join().replaceAll('.', '')},${la
 
 /** Gives a function that reads some records by the template of three others. */
 function loopFor(write, texts) {
-  const loop = new Loop();
+  const loop = new RecordMatcher();
   loop.load(templateOf(BOARDS.map((board, at) => ({ record: write(board, texts[at]), code: codeOf(board) }))));
   return (...records) => {
     const { written } = new TextEncoder().encodeInto(records.map((each) => write(...each)).join(''), loop.input);

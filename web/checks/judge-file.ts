@@ -1,7 +1,8 @@
 /** Judges a file for the Judge page, with the same reader as the command and the Lambda. */
-import { BoardFileRefusal, type Problem } from '../../core/judge/problems.ts';
+import { type BoardFileProblem, BoardFileRefusal } from '../../core/judge/problems.ts';
 import { BoardReader } from '../../core/judge/reader.ts';
-import { ResultsText, type Summary } from '../../core/judge/results.ts';
+import { ResultsText } from '../../core/judge/results.ts';
+import type { Summary } from '../../core/judge/summary.ts';
 
 export interface Judged {
   is: 'judged';
@@ -14,7 +15,7 @@ export interface Judged {
 
 export interface Refused {
   is: 'refused';
-  problems: Problem[];
+  problems: BoardFileProblem[];
 }
 
 const MAX_DRAWN = 100_000;

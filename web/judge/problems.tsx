@@ -1,10 +1,10 @@
 import type { JSX, RefObject } from 'preact';
-import type { Problem } from '../../core/judge/problems.ts';
+import type { BoardFileProblem } from '../../core/judge/problems.ts';
 import { MAX_PROBLEMS } from '../../core/limits.ts';
 import { counted, printable } from '../../core/words.ts';
 
 interface Props {
-  problems: Problem[];
+  problems: BoardFileProblem[];
   /** What is in the text box; empty for a file too large for it. */
   text: string;
   box: RefObject<HTMLTextAreaElement | null>;

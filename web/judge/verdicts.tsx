@@ -4,7 +4,7 @@ import { RESULTS_NAME } from '../../core/files/results-names.ts';
 import { loadBoard } from '../../core/files/save.ts';
 import { boardOf } from '../../core/judge/code.ts';
 import { explain } from '../../core/judge/explain.ts';
-import { describeReading, describeTally } from '../../core/judge/results.ts';
+import { describeReading, describeTally } from '../../core/judge/summary.ts';
 import { newGame } from '../../core/rules/game.ts';
 import { grouped } from '../../core/words.ts';
 import { MiniBoard } from '../board/mini-board.tsx';

@@ -1,52 +1,99 @@
 /**
- * Finds what some records have in common. A record is the bytes from the end of one board to the end of the next. Of
- * `⏎Game 7⏎XO.⏎…` and `⏎Game 12⏎.OX⏎…`, the template is `⏎Game `, a number, `⏎`, three cells, `⏎`, and so on.
+ * Finds what some records have in common (`fast-path.ts` says what a record is). The result is a **template**: the text
+ * that they share, with a **slot** at each place where they differ. With ⏎ for a line end:
+ *
+ *     record      ⏎Game 7⏎XO.⏎.X.⏎O.X⏎
+ *     record      ⏎Game 12⏎.OX⏎XO.⏎.OX⏎
+ *     template    ⏎Game <number>⏎<cell><cell><cell>⏎<cell><cell><cell>⏎<cell><cell><cell>⏎
  */
 import { boardOf } from '../code.ts';
 
-/** A record with a character for each byte, and the board that the parser found in it. */
-export interface Sample {
+export interface SampleRecord {
+  /** The record, with one character for each byte. */
   record: string;
+  /** The code of the board that the parser found in it. */
   code: number;
 }
 
 export interface Template {
-  /** Has a character for each byte that never changes, and a control character, which no record has, for each `SLOT`. */
+  /** The shared text, with one character for each byte, and a character of `SLOT` for each slot. */
   text: string;
-  /** How an empty cell is written. */
-  empty: string;
+  /** How an empty cell is written. It is '' where nothing is written, as in `X,,O`. */
+  emptyMark: string;
 }
 
-/** The character of cell 1 is followed by those of the other eight. */
-export const SLOT = { number: '\x02', words: '\x03', cell: '\x10' };
+/**
+ * Slots are written as control characters, which cannot occur in a record because the reader refuses them. The slots of
+ * the nine cells are `firstCell` and the eight characters after it.
+ */
+export const SLOT = { number: '\x02', words: '\x03', firstCell: '\x10' };
 
-/** Titles and labels: words that have a digit, or a letter that no cell has. A lone X or O among them is part of them. */
-const WORD = '(?:[xo] )?[^\\t\\n\\r ,;|"]*[ac-np-wyz\\d][^\\t\\n\\r ,;|"]*';
-const TEXT = new RegExp(`${WORD}(?: ${WORD})*`, 'gi');
+const EMPTY_MARKS = ['.', '-', '_', 'b', 'B', ' ', ''];
+const PIECE = /[xo]/gi;
 
-/** Null if the records differ in more than their cells, titles and labels. */
-export function templateOf(samples: Sample[]): Template | null {
-  const frames = samples.map(({ record }) => record.replace(TEXT, SLOT.words));
-  const emptied = (mark: string): string[] => [...new Set(frames.map((frame) => frame.replace(/[xo]/gi, mark)))];
-  const empty = ['.', '-', '_', 'b', 'B', ' ', ''].find((mark) => emptied(mark).length === 1);
-  if (empty === undefined) return null;
+const WORD_CHARACTER = '[^\\t\\n\\r ,;|"]';
+/** A digit, or any letter but B, O and X. No cell has one, so a word that has one belongs to a title or a label. */
+const NOT_A_MARK = '[ac-np-wyz\\d]';
+/** Such a word, along with an X or O that stands before it, as in `X wins`. */
+const WORD = `(?:[xo] )?${WORD_CHARACTER}*${NOT_A_MARK}${WORD_CHARACTER}*`;
+/** A title or a label. */
+const PHRASE = new RegExp(`${WORD}(?: ${WORD})*`, 'gi');
 
-  // The pieces of a record are those of its board, in order. That shows which place in the frame is which cell.
-  const frame = [...(emptied(empty)[0] ?? '')];
-  const placeOf = new Map<number, number>();
-  for (const [sample, { code }] of samples.entries()) {
-    const pieces = [...(frames[sample] ?? '').matchAll(/[xo]/gi)].map(({ index }, at) => (empty ? index : index - at));
-    const cells = [...boardOf(code).matchAll(/[XO]/g)].map(({ index }) => index);
-    const isMoved = (cell: number, at: number): boolean => (placeOf.get(cell) ?? pieces[at]) !== pieces[at];
-    if (pieces.length !== cells.length || cells.some(isMoved)) return null;
-    for (const [at, cell] of cells.entries()) placeOf.set(cell, pieces[at] ?? 0);
+/** Returns null if the records differ in anything but their cells, titles and labels. */
+export function templateOf(samples: SampleRecord[]): Template | null {
+  // With its phrases masked and its pieces replaced by the right empty mark, every record must give the same text.
+  const masked = samples.map(({ record, code }) => ({ record: record.replace(PHRASE, SLOT.words), code }));
+  const withoutPieces = (mark: string): string[] => masked.map(({ record }) => record.replace(PIECE, mark));
+  const emptyMark = EMPTY_MARKS.find((mark) => new Set(withoutPieces(mark)).size === 1);
+  if (emptyMark === undefined) return null;
+  const [emptyRecord = ''] = withoutPieces(emptyMark);
+
+  const cellPositions = findCells(masked, emptyMark);
+  if (!cellPositions) return null;
+  const characters = [...emptyRecord];
+  for (const [cell, position] of cellPositions) {
+    const slot = String.fromCharCode(SLOT.firstCell.charCodeAt(0) + cell);
+    // The slot replaces the empty mark. If empty cells have no mark, it goes in before the separator that follows.
+    characters[position] = emptyMark === '' ? slot + characters[position] : slot;
   }
-  for (const [cell, place] of placeOf) {
-    frame[place] = String.fromCharCode(SLOT.cell.charCodeAt(0) + cell) + (empty ? '' : frame[place]);
-  }
 
-  // A text that differs only in its numbers is quicker to check than any words.
-  const texts = samples.map(({ record }) => record.match(TEXT)?.map((text) => text.replace(/\d+/g, SLOT.number)) ?? []);
-  const shared = texts[0]?.map((text, at) => (texts.every((others) => others[at] === text) ? text : SLOT.words));
-  return { text: frame.join('').replaceAll(SLOT.words, () => shared?.shift() ?? ''), empty };
+  const phrases = phraseTemplates(samples);
+  return { text: characters.join('').replaceAll(SLOT.words, () => phrases.shift() ?? ''), emptyMark };
+}
+
+/**
+ * Finds the position of each cell in a record that has no pieces. The first piece in a sample's text is the first piece
+ * on its board, and so on, which shows where those cells are. It returns null if two samples disagree.
+ *
+ * A cell that is empty in every sample is not found. It gets no slot, so a record with a piece there will not match.
+ */
+function findCells(masked: SampleRecord[], emptyMark: string): Map<number, number> | null {
+  const cellPositions = new Map<number, number>();
+  for (const { record, code } of masked) {
+    // If empty cells have no mark, removing the pieces moves each position left by the number of pieces before it.
+    const positions = indexesOfPieces(record).map((index, before) => (emptyMark === '' ? index - before : index));
+    const cells = indexesOfPieces(boardOf(code));
+    if (positions.length !== cells.length) return null;
+    for (const [at, cell] of cells.entries()) {
+      const position = positions[at] ?? 0;
+      if (cellPositions.has(cell) && cellPositions.get(cell) !== position) return null;
+      cellPositions.set(cell, position);
+    }
+  }
+  return cellPositions;
+}
+
+function indexesOfPieces(text: string): number[] {
+  return Array.from(text.matchAll(PIECE), ({ index }) => index);
+}
+
+/**
+ * The template of each phrase in a record, in order. A phrase that differs only in its numbers from sample to sample
+ * keeps its text, with number slots, as that is quicker to match. Any other phrase becomes one slot for words.
+ */
+function phraseTemplates(samples: SampleRecord[]): string[] {
+  const phrasesOf = ({ record }: SampleRecord): string[] =>
+    record.match(PHRASE)?.map((phrase) => phrase.replace(/\d+/g, SLOT.number)) ?? [];
+  const [first = [], ...others] = samples.map(phrasesOf);
+  return first.map((phrase, at) => (others.every((phrases) => phrases[at] === phrase) ? phrase : SLOT.words));
 }
