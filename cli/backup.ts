@@ -19,7 +19,7 @@ async function* pagesOf({ db, name }: GamesTable, count: ItemCount): AsyncGenera
   }
 }
 
-/** The backup that is at `path` already, if any. Any other file is refused. */
+/** Returns the details of the backup that is already at `path`, or null if there is none. Refuses any other file. */
 async function earlierBackupAt(path: string): Promise<Stats | null> {
   const stats = await statOutput(path);
   if (stats?.isDirectory()) throw new Failure(`Cannot write ${printable(path)}: it is a folder. Name a file in it.`);
@@ -47,7 +47,8 @@ export async function run(path: string, options: TableOptions): Promise<void> {
     return writeWhole(
       path,
       async (write) => {
-        // The file is made by now. The database's own files must stay readable by the server's user.
+        // The backup's file has been created by now. The umask is put back, because it would also apply to any file
+        // that the database creates meanwhile.
         process.umask(umask);
         for await (const piece of withProgress(backupBytes(pagesOf(table, count)), 'Backing up', 0)) await write(piece);
       },

@@ -28,7 +28,7 @@ interface Options extends BucketOptions {
   json?: boolean;
 }
 
-/** A link as its maker can know it later: without the secret. The `id` is the start of its hash. */
+/** A link as it can be listed later. Its secret is not stored, so the start of the secret's hash serves as its `id`. */
 interface StoredLink extends LinkRecord {
   id: string;
   key: string;
@@ -38,7 +38,7 @@ const SHORT_HASH_LENGTH = 10;
 const MAX_ADDRESS_BYTES = 1024;
 
 const idOf = (recordKey: string): string => (hashIn(recordKey) ?? '').slice(0, SHORT_HASH_LENGTH);
-const inWords = (time: string): string => `${time.slice(0, 10)} ${time.slice(11, 16)} UTC`;
+const formatTime = (time: string): string => `${time.slice(0, 10)} ${time.slice(11, 16)} UTC`;
 
 function folderNamed(given: string): string {
   const folder = given.endsWith('/') ? given : `${given}/`;
@@ -47,7 +47,7 @@ function folderNamed(given: string): string {
   return folder;
 }
 
-/** The local system whose bucket the options name; null if they name another bucket. */
+/** Returns the addresses of the local server whose bucket the options name, or null if they name another bucket. */
 function localSystem({ bucket = BUCKET, endpoint, data }: Options): Addresses | null {
   if (bucket !== BUCKET) return null;
   const running = runningAt(data);
@@ -75,7 +75,9 @@ async function make(bucket: JudgeBucket, folder: string, options: Options): Prom
   if (options.json) console.log(JSON.stringify({ link, folder, expires }));
   else {
     console.log(`${link}\n\n${qrCode(link)}\n`);
-    say(`Anyone with this link can upload to ${printable(folder)} until ${inWords(expires)}. Its id is ${idOf(key)}.`);
+    say(
+      `Anyone with this link can upload to ${printable(folder)} until ${formatTime(expires)}. Its id is ${idOf(key)}.`,
+    );
     say('Keep the link now: it is not stored, so it cannot be shown again.');
   }
   if (isLoopbackHost(new URL(site).host))
@@ -101,7 +103,7 @@ async function list(bucket: JudgeBucket, under: string, { json }: Options): Prom
   for (const { id, folder, expires } of links) {
     const state = Date.parse(expires) > Date.now() ? 'until  ' : 'expired';
     console.log(
-      json ? JSON.stringify({ id, folder, expires }) : `${id}  ${state} ${inWords(expires)}  ${printable(folder)}`,
+      json ? JSON.stringify({ id, folder, expires }) : `${id}  ${state} ${formatTime(expires)}  ${printable(folder)}`,
     );
   }
 }

@@ -2,7 +2,7 @@ import { type FileHandle, open } from 'node:fs/promises';
 import { pMapIterable } from 'p-map';
 import { Refusal } from '../core/errors.ts';
 import { FORMAT } from '../functions/tables.ts';
-import { belongsToAny, deletionsIn, isDeletionNote } from './backup/deletions.ts';
+import { belongsToAny, deletionsIn, isTombstone } from './backup/deletions.ts';
 import { itemsIn, type StoredItem } from './backup/file.ts';
 import { ItemCount, isWorthKeeping } from './backup/items.ts';
 import { putBack } from './backup/put-back.ts';
@@ -11,7 +11,7 @@ import { withFileErrors } from './failure.ts';
 
 const CONCURRENCY = 16;
 
-type Outcome = 'restored' | 'present' | 'expired' | 'deleted';
+type ItemOutcome = 'restored' | 'present' | 'expired' | 'deleted';
 
 const OTHER_OUTCOMES = {
   present: 'Already there, or newer there',
@@ -19,13 +19,16 @@ const OTHER_OUTCOMES = {
   deleted: 'Left out, since their owners have deleted everything',
 } as const;
 
-/** Reads the whole file, and gives the partitions of those who had deleted everything by the time it was made. */
+/**
+ * Reads and verifies the whole file. Returns the partition keys of the visitors who had already deleted everything when
+ * the backup was made. What the backup has of theirs was stored after that deletion, so it is restored.
+ */
 async function check(file: FileHandle): Promise<string[]> {
   const deletions: string[] = [];
   let latestFormat = 0;
   for await (const item of itemsIn(file, 'Checking')) {
     latestFormat = Math.max(latestFormat, Number(item.format?.N ?? 0));
-    if (isDeletionNote(item)) deletions.push(item.pk?.S ?? '');
+    if (isTombstone(item)) deletions.push(item.pk?.S ?? '');
   }
   if (latestFormat > FORMAT)
     throw new Refusal('unreadable', `it has items of format ${latestFormat}, and this release reads up to ${FORMAT}`);
@@ -36,7 +39,7 @@ async function restore(
   file: FileHandle,
   table: GamesTable,
   earlierDeletions: string[],
-): Promise<Record<Outcome, ItemCount>> {
+): Promise<Record<ItemOutcome, ItemCount>> {
   const counts = {
     restored: new ItemCount(),
     present: new ItemCount(),
@@ -46,7 +49,7 @@ async function restore(
   const deletedSince = await deletionsIn(table);
   for (const partition of earlierDeletions) deletedSince.delete(partition);
 
-  async function restoreItem(item: StoredItem): Promise<Outcome> {
+  async function restoreItem(item: StoredItem): Promise<ItemOutcome> {
     if (belongsToAny(item, deletedSince)) return 'deleted';
     return isWorthKeeping(item) ? putBack(table, item) : 'expired';
   }
@@ -62,7 +65,7 @@ export async function run(path: string, options: TableOptions): Promise<void> {
     const counts = await withTable(options, (table) => restore(file, table, deletions));
     console.log(`Restored ${counts.restored}.`);
     for (const [outcome, words] of Object.entries(OTHER_OUTCOMES)) {
-      const count = counts[outcome as Outcome];
+      const count = counts[outcome as ItemOutcome];
       if (!count.isEmpty) console.log(`${words}: ${count}.`);
     }
   } finally {

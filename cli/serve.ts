@@ -12,7 +12,9 @@ import { Failure, say } from './failure.ts';
 import { JudgeBucket } from './io/bucket.ts';
 import { qrCode } from './io/qr-code.ts';
 
-/** The build puts every piece of the command in `dist/cli/`, two folders below the package's root. */
+/**
+ * Resolves a path from the package's root. The build puts all of the command in `dist/cli/`, two folders below that.
+ */
 function inPackage(path: string): string {
   return fileURLToPath(new URL(`../../${path}`, import.meta.url));
 }

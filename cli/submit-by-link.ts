@@ -18,7 +18,7 @@ interface Options {
 
 const WAIT_SECONDS = 60;
 
-/** The server's text, made safe for a terminal line by line. */
+/** Makes the server's text safe to show on a terminal, and keeps its line breaks. */
 const printableLines = (text: string): string => text.split('\n').map(printable).join('\n');
 
 async function contentOf(file: string): Promise<Uint8Array<ArrayBuffer>> {

@@ -12,7 +12,10 @@ import { statInput } from './io/input.ts';
 import { STANDARD, writeWhole } from './io/output.ts';
 
 function keyFor(file: string, key = newFolder('submitted')): string {
-  if (key.endsWith('/')) return key + (file !== STANDARD && isBoardFile(basename(file)) ? basename(file) : PLAIN_NAME);
+  if (key.endsWith('/')) {
+    const hasUsableName = file !== STANDARD && isBoardFile(basename(file));
+    return key + (hasUsableName ? basename(file) : PLAIN_NAME);
+  }
   if (isBoardFile(key)) return key;
   throw new Failure(`The judge passes over files named like ${printable(key)}. Choose another --key.`, EXIT.usage);
 }

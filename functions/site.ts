@@ -1,10 +1,10 @@
 /** How the site is served. CloudFront and the local server both take it from here. */
 
 export const API_PATH = '/api';
-/** Also the name of the WebSocket API's stage, so that CloudFront can pass the path on unchanged. */
+/** The WebSocket's path, and also the name of its API's stage, so that CloudFront can pass the path on unchanged. */
 export const LIVE_STAGE = 'live';
 
-/** Files in this folder have a hash in their names. */
+/** Files in this folder have a hash of their content in their names, so they can be cached for ever. */
 export const ASSETS_FOLDER = 'assets';
 export const ASSET_CACHING = 'public, max-age=31536000, immutable';
 export const PAGE_CACHING = 'no-cache';

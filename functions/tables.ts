@@ -13,14 +13,14 @@ export interface TableSchema extends KeySchema {
 }
 
 /**
- * Every stored item has this as `format`. An item of an earlier format is upgraded as it is read, by its store.
+ * Every item is written with this number as its `format`. A store upgrades an item of an earlier format as it reads it.
  */
 export const FORMAT = 3;
 
-/** Each folder's newest upload. */
+/** This table has an item for each folder of the bucket, which names the newest upload in it. */
 export const FOLDERS_TABLE: TableSchema = { partitionKey: 'folder', indexes: {} };
 
-/** A visitor's matches, by the seat that they hold. */
+/** These indexes find a visitor's matches. There is one for each of a match's two seats. */
 export const SEAT_INDEXES = [
   { name: 'bySeat0', key: 'seat0' },
   { name: 'bySeat1', key: 'seat1' },

@@ -11,7 +11,10 @@ import type { Health } from './constructs/health.ts';
 import { SuiteStack } from './constructs/suite-stack.ts';
 import type { Settings } from './settings.ts';
 
-/** Every alarm, then a row of graphs for each stack. It stands apart so that those stacks need not know each other. */
+/**
+ * The dashboard shows every alarm, and then a row of graphs for each stack. It has a stack of its own, so that the
+ * others need not refer to each other.
+ */
 export class DashboardStack extends SuiteStack {
   constructor(app: App, settings: Settings, rows: Health[]) {
     super(app, 'Dashboard', settings, 'the dashboard');

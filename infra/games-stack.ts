@@ -11,7 +11,9 @@ import { allowLinks } from './judge/bucket.ts';
 import type { JudgeStack } from './judge-stack.ts';
 import type { Settings } from './settings.ts';
 
-/** Time for a call that uses all its retries, and less than the 29 seconds that API Gateway waits. */
+/**
+ * This is long enough for an AWS call that uses all its retries, and less than the 29 seconds that API Gateway waits.
+ */
 const TIMEOUT = Duration.seconds(20);
 /** Lambda gives CPU in proportion to memory, so this is set for quick cold starts. */
 const MEMORY_MB = 1024;
@@ -55,7 +57,7 @@ export class GamesStack extends SuiteStack {
     }
     allowIndexes(api, table);
     allowLinks(api, bucket);
-    // It counts each link's uploads.
+    // The API counts each link's uploads with an update in place.
     api.allow(['dynamodb:UpdateItem'], table.tableArn);
 
     const http = new HttpGateway(this, 'Http', api, settings.apiRate, closing);

@@ -4,9 +4,12 @@ import { SuiteStack } from './constructs/suite-stack.ts';
 import type { Settings } from './settings.ts';
 
 /**
- * Without its `existingTable` or `existingBucket`, a stack would make an empty one and move to it. So while such a
- * setting is there, the stack exports a value that this one imports. If the setting is dropped, CDK leaves this stack
- * in place, and CloudFormation refuses the update that would remove the export. Its message has the export's name.
+ * Stops a deploy from which `existingTable` or `existingBucket` has been dropped by mistake. That deploy would make an
+ * empty table or bucket, and switch to it.
+ *
+ * While the setting is there, the guarded stack exports a value, and this stack imports it. Once the setting is gone,
+ * CDK leaves this stack deployed, and CloudFormation refuses to remove an export that is in use. Its message quotes the
+ * export's name, which is why that name says what is missing.
  */
 export class GuardStack extends SuiteStack {
   constructor(app: App, settings: Settings, setting: 'existingTable' | 'existingBucket', guarded: Stack) {

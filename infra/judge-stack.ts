@@ -13,7 +13,7 @@ import { Uploads } from './judge/uploads.ts';
 import type { Settings } from './settings.ts';
 
 const TIMEOUT = Duration.minutes(15);
-/** One whole vCPU, which is all that the judge's one thread can use. */
+/** At this size Lambda gives one whole vCPU, which is all that the judge's one thread can use. */
 const MEMORY_MB = 1769;
 
 /**
@@ -46,7 +46,7 @@ export class JudgeStack extends SuiteStack {
       environment: { TABLE_NAME: folders.tableName, QUEUE_URL: uploads.queue.queueUrl },
       logDays: settings.logDays,
     });
-    // One upload a run, so that a large or failing file holds up no other.
+    // Each run takes one upload, so that a large or failing file holds up no other.
     judge.function.addEventSource(
       new SqsEventSource(uploads.queue, { batchSize: 1, maxConcurrency: settings.judgeConcurrency }),
     );
@@ -70,7 +70,10 @@ export class JudgeStack extends SuiteStack {
     this.output('AlarmTopicArn', this.health.topic.topicArn, "Where this stack's alarms go");
   }
 
-  /** The bucket, for use in another stack. Its name is not exported, since an export in use could never change. */
+  /**
+   * Returns the bucket for use in another stack. Its name is passed in an SSM parameter, because CloudFormation cannot
+   * change an export that is in use.
+   */
   bucketFor(stack: Stack): IBucket {
     stack.addStackDependency(this);
     return Bucket.fromBucketName(

@@ -5,7 +5,7 @@ import { z } from 'zod';
 import { MATCH_IDLE_DAYS } from '../core/limits.ts';
 import { decodeText } from '../core/text/decode.ts';
 
-/** Its message is for the operator. */
+/** A setting is wrong. The message is written for the operator. */
 export class SettingsError extends Error {}
 
 const DEFAULT_STAGE = 'prod';
@@ -13,7 +13,7 @@ const LOG_PERIODS = Object.values(RetentionDays).filter(
   (days) => typeof days === 'number' && days !== RetentionDays.INFINITE,
 );
 
-/** A value from the command line is always text. */
+/** Accepts digits in a string too, since a value from the command line is always text. */
 function wholeNumber(min: number, max: number): z.ZodType<number> {
   const error = `must be a whole number from ${min} to ${max}`;
   const fromText = (value: unknown): unknown => (typeof value === 'string' && /^\d+$/.test(value) ? +value : value);
@@ -58,7 +58,7 @@ const SettingsSchema = z.strictObject({
   apiRate: wholeNumber(0, 2500).default(25),
   liveRate: wholeNumber(1, 500).default(10),
   alarmRequestsPerHour: wholeNumber(1, 10_000_000).default(20_000),
-  // The range that Lambda allows for a queue.
+  // This is the range that Lambda allows for the concurrency of a queue.
   judgeConcurrency: wholeNumber(2, 1000).default(4),
 
   logDays: wholeNumber(1, RetentionDays.TEN_YEARS)

@@ -10,7 +10,10 @@ import type { Settings } from './settings.ts';
 import { SiteAddress } from './site/address.ts';
 import { SiteFiles } from './site/files.ts';
 
-/** Passes on everything, `Authorization` and `Sec-WebSocket-*` included, but `Host`, by which API Gateway finds an API. */
+/**
+ * Forwards requests to an API with all their headers, including `Authorization` and `Sec-WebSocket-*`. Only `Host` is
+ * replaced, since API Gateway finds the API by it.
+ */
 function passTo(host: string): cloudfront.BehaviorOptions {
   return {
     origin: new HttpOrigin(host),
@@ -22,7 +25,7 @@ function passTo(host: string): cloudfront.BehaviorOptions {
   };
 }
 
-/** The headers that the local server sends too, and a promise to stay on HTTPS. CloudFront has a setting for each. */
+/** The same security headers as the local server sends, and HSTS. CloudFront has a setting for each. */
 function securityHeaders(stack: SuiteStack): cloudfront.ResponseHeadersPolicy {
   const { 'content-security-policy': contentSecurityPolicy, 'referrer-policy': referrerPolicy } = SECURITY_HEADERS;
   return new cloudfront.ResponseHeadersPolicy(stack, 'Headers', {
@@ -48,7 +51,8 @@ export class SiteStack extends SuiteStack {
 
     const files = new SiteFiles(this, 'Files');
     const responseHeadersPolicy = securityHeaders(this);
-    // No error pages: they would turn the API's 404s into HTML too. The site's own routes are after the `#`.
+    // There are no error pages, since they would turn the API's 404s into HTML too. The site needs none, as its own
+    // routes come after the `#`.
     const distribution = new cloudfront.Distribution(this, 'Distribution', {
       comment: this.stackName,
       defaultRootObject: 'index.html',

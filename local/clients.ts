@@ -4,7 +4,10 @@ export const LOCAL_FOLDERS_TABLE = 'folders';
 export const REGION = 'us-east-1';
 export const CREDENTIALS = { accessKeyId: 'local', secretAccessKey: 'local-secret' };
 
-/** Every setting is given, so that the SDK never reads this machine's AWS configuration or credentials. */
+/**
+ * The settings of an SDK client for a local server. All are given, so that the SDK never reads this machine's AWS
+ * configuration or credentials.
+ */
 export function clientConfig(endpoint: string) {
   return {
     endpoint,

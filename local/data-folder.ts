@@ -7,9 +7,9 @@ export const DEFAULT_PORT = 8040;
 
 export interface Addresses {
   site: string;
-  /** With `--host`: where other devices find the site, the likeliest first. */
+  /** Set by `--host`: the addresses at which other devices may find the site, the likeliest first. */
   network?: string[];
-  /** With `--public-url`: where a proxy offers the site. */
+  /** Set by `--public-url`: the address at which a proxy offers the site. */
   publicUrl?: string;
   s3: string;
   bucket: string;
@@ -17,9 +17,9 @@ export interface Addresses {
   secretAccessKey: string;
 }
 
-/** What a running system writes to its data folder, for the commands that work beside it. */
+/** The content of running.json. A server writes it so that commands such as `submit` and `backup` can find it. */
 export interface Running extends Addresses {
-  /** Releases before 2.0.0 did not give it. */
+  /** The database's address, with its secret. A server of release 1.0.0 does not write it. */
   dynamodb?: string;
 }
 
@@ -43,7 +43,7 @@ export function dataPaths(folder: string): DataPaths {
   };
 }
 
-/** Where the system that uses a data folder said it was listening. */
+/** Reads the addresses of the server that uses a data folder. Returns null if no server has left any. */
 export function runningAt(folder: string): Running | null {
   try {
     return JSON.parse(readFileSync(dataPaths(folder).addresses, 'utf8'));

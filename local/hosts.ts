@@ -1,4 +1,4 @@
-/** Under which names the site answers. */
+/** Decides which `Host` headers the site accepts. */
 import type { IncomingMessage } from 'node:http';
 import { printable } from '../core/words.ts';
 import { hasLoopbackHost } from './http.ts';
@@ -15,7 +15,7 @@ function hasPublicHost({ headers }: IncomingMessage, publicUrl: string): boolean
   return headers.host?.replace(/:\d+$/, '').toLowerCase() === new URL(publicUrl).hostname;
 }
 
-/** Why a request is refused for the name that it asks for; null when the name is allowed. */
+/** Returns the reason to refuse a request for its host name, or null if the name is allowed. */
 export function hostRefusal(request: IncomingMessage, { isShared, publicUrl }: Hosts): string | null {
   if (isShared || hasLoopbackHost(request) || (publicUrl && hasPublicHost(request, publicUrl))) return null;
   const host = printable((request.headers.host ?? '').slice(0, 100));
@@ -25,7 +25,7 @@ export function hostRefusal(request: IncomingMessage, { isShared, publicUrl }: H
   return `This server does not answer to the name "${host}". ${remedy}`;
 }
 
-/** `https` if that is how the visitor reached the proxy. The API then keeps its cookie to HTTPS. */
+/** Returns `https` if the visitor reached the proxy that way, in which case the API marks its cookie `Secure`. */
 export function protocolOf(request: IncomingMessage, { publicUrl }: Hosts): 'http' | 'https' {
   const isPublicHttps = publicUrl?.startsWith('https:') && hasPublicHost(request, publicUrl);
   return isPublicHttps || request.headers['x-forwarded-proto'] === 'https' ? 'https' : 'http';

@@ -19,12 +19,18 @@ export function isLoopbackHost(host: string): boolean {
   return /^(127\.0\.0\.1|localhost|\[::1\])(:\d+)?$/i.test(host);
 }
 
-/** A request for any other name comes from a web page that has pointed its own name at this machine (DNS rebinding). */
+/**
+ * Guards against DNS rebinding, in which a web page points its own host name at 127.0.0.1 to reach a local server. Its
+ * requests still carry that name in `Host`.
+ */
 export function hasLoopbackHost({ headers }: IncomingMessage): boolean {
   return isLoopbackHost(headers.host ?? '');
 }
 
-/** The SDK signs every request. A browser lets a page add that header only after a preflight request, which is refused. */
+/**
+ * Tells an AWS client from a web page. A client sends an `Authorization` header with every request. A browser lets a
+ * page send that header only after a CORS preflight request, which we refuse. The signature itself is not verified.
+ */
 export function isFromAwsClient(request: IncomingMessage): boolean {
   const { origin, authorization = '' } = request.headers;
   return hasLoopbackHost(request) && origin === undefined && authorization.startsWith('AWS4-');
@@ -79,7 +85,7 @@ export async function listenPrivately(handler: RequestHandler): Promise<Service>
   return { url: url + secretPath, close };
 }
 
-/** Null if the body is longer than `maxBytes`, in which case it is read to its end and not kept. */
+/** Reads a whole body. If it is longer than `maxBytes`, the rest is read and dropped, and the result is null. */
 export async function readBody(body: AsyncIterable<Buffer>, maxBytes: number): Promise<Buffer | null> {
   const chunks: Buffer[] = [];
   let size = 0;

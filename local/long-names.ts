@@ -1,6 +1,7 @@
 /**
- * A disk takes names that leave no room for the suffix of their results. The bucket refuses such an upload, but it
- * cannot refuse a file that is copied in. So that file is answered here, with an error in its folder's results.txt.
+ * A file's name may have 255 bytes, so a board file whose name has 250 leaves no room for `.results.txt`. The bucket
+ * refuses such an upload, but it cannot refuse a file that is copied into its folder. That file gets an error in its
+ * folder's results.txt instead.
  */
 
 import { errorResults } from '../core/files/results-names.ts';

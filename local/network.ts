@@ -12,9 +12,13 @@ export function urlOf(host: string, port: number | string): string {
   return `http://${isIPv6(host) ? `[${host}]` : host}:${port}`;
 }
 
-/** Wi-Fi at home and at school is mostly in the first two ranges, while Docker and WSL use 172.16.0.0/12. */
+/**
+ * Ranks an address by how likely other devices are to reach it. Wi-Fi at home and at school mostly uses 192.168.x.x or
+ * 10.x.x.x, while Docker and WSL use 172.16.0.0/12.
+ */
 function likelihood(address: string): number {
-  return address.startsWith('192.168.') ? 2 : Number(address.startsWith('10.'));
+  if (address.startsWith('192.168.')) return 2;
+  return address.startsWith('10.') ? 1 : 0;
 }
 
 /** The addresses at which other devices reach a server that listens on `host`, the likeliest first. */

@@ -1,4 +1,4 @@
-/** Takes a data folder for this process alone, and starts its database. */
+/** Locks a data folder for this process, and starts its database. */
 import { existsSync, rmSync } from 'node:fs';
 import type { Log } from '../functions/aws/runtime.ts';
 import { FOLDERS_TABLE, GAMES_TABLE } from '../functions/tables.ts';
@@ -13,7 +13,7 @@ import type { Service } from './http.ts';
 import { lockDataFolder } from './lock.ts';
 
 async function refuseIfDamaged({ root, tables, records }: DataPaths): Promise<void> {
-  // A server makes `tables` first. So a folder with only `records` has been used, and has lost its database.
+  // A server makes `tables` before `records`. So a folder that has `records` but no `tables` has lost its database.
   const damage = existsSync(records) && !existsSync(tables) ? 'it is missing' : await findDamage(tables);
   if (!damage) return;
   throw new StartError(
@@ -27,7 +27,7 @@ async function refuseIfDamaged({ root, tables, records }: DataPaths): Promise<vo
   );
 }
 
-/** Gives the database, with its tables made. Closing that releases the folder. */
+/** Returns the running database, with its tables made. Closing it releases the lock. */
 export async function openDataFolder(paths: DataPaths, log: Pick<Log, 'warn'>): Promise<Service> {
   const lock = await lockDataFolder(paths);
   let database: Service | undefined;
@@ -38,7 +38,7 @@ export async function openDataFolder(paths: DataPaths, log: Pick<Log, 'warn'>): 
   try {
     await refuseIfDamaged(paths);
     makePrivateFolder(paths.tables);
-    // A server that was killed has left its addresses, which another program may have by now.
+    // A server that was killed has left running.json behind, and another program may be using those ports by now.
     rmSync(paths.addresses, { force: true });
     database = await startDynamoDb(paths.tables, (error) => log.warn('Deleted items are not erased yet', { error }));
     await ensureTable(database.url, LOCAL_GAMES_TABLE, GAMES_TABLE);

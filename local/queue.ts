@@ -16,21 +16,21 @@ const TIMEOUT_MS = 15 * 60_000;
 const VISIBILITY_SECONDS = 30;
 
 /**
- * SQS and its Lambda trigger. It keeps nothing on disk: the bucket remembers which uploads are done,
- * and sends the others again at the next start, those that used up their receives included.
+ * Stands in for SQS and its Lambda trigger. It keeps nothing on disk. Instead the bucket records which uploads have
+ * been judged, and at the next start it sends all the others again, even those that had used up their tries.
  */
 export class Queue {
   readonly #waiting: Message[] = [];
-  /** The messages being handled, by receipt handle, each with the seconds until its retry if it fails. */
-  readonly #visibility = new Map<string, number>();
+  /** For each message that is being handled, by its receipt handle: the seconds until it is retried if it fails. */
+  readonly #retrySeconds = new Map<string, number>();
   #consumer: JudgeHandler | null = null;
 
-  /** The one SQS call that the judge makes, ChangeMessageVisibility. */
+  /** Answers ChangeMessageVisibility, which is the only SQS call that the judge makes. */
   readonly endpoint: RequestHandler = async (request, response) => {
     const { ReceiptHandle, VisibilityTimeout } = JSON.parse(String(await readBody(request, 4096)));
     const isKnown =
-      request.headers['x-amz-target'] === 'AmazonSQS.ChangeMessageVisibility' && this.#visibility.has(ReceiptHandle);
-    if (isKnown) this.#visibility.set(ReceiptHandle, VisibilityTimeout);
+      request.headers['x-amz-target'] === 'AmazonSQS.ChangeMessageVisibility' && this.#retrySeconds.has(ReceiptHandle);
+    if (isKnown) this.#retrySeconds.set(ReceiptHandle, VisibilityTimeout);
     response.writeHead(isKnown ? 200 : 400, { 'content-type': 'application/x-amz-json-1.0' });
     response.end(JSON.stringify(isKnown ? {} : { __type: 'com.amazonaws.sqs#ReceiptHandleIsInvalid' }));
   };
@@ -40,14 +40,14 @@ export class Queue {
     this.#deliver();
   }
 
-  /** Null stops further deliveries. */
+  /** Starts delivering messages to `consumer`. Passing null stops the deliveries. */
   consumeWith(consumer: JudgeHandler | null): void {
     this.#consumer = consumer;
     this.#deliver();
   }
 
   #deliver(): void {
-    while (this.#consumer && this.#visibility.size < CONCURRENCY) {
+    while (this.#consumer && this.#retrySeconds.size < CONCURRENCY) {
       const message = this.#waiting.shift();
       if (!message) return;
       void this.#run(this.#consumer, message);
@@ -56,7 +56,7 @@ export class Queue {
 
   async #run(consumer: JudgeHandler, message: Message): Promise<void> {
     const receipt = randomUUID();
-    this.#visibility.set(receipt, VISIBILITY_SECONDS);
+    this.#retrySeconds.set(receipt, VISIBILITY_SECONDS);
     const deadline = Date.now() + TIMEOUT_MS;
     try {
       await consumer(sqsEvent(message.body, receipt, ++message.receives), {
@@ -70,9 +70,9 @@ export class Queue {
         this.#waiting.push(message);
         this.#deliver();
       };
-      if (message.receives < MAX_RECEIVES) setTimeout(retry, (this.#visibility.get(receipt) ?? 0) * 1000).unref();
+      if (message.receives < MAX_RECEIVES) setTimeout(retry, (this.#retrySeconds.get(receipt) ?? 0) * 1000).unref();
     }
-    this.#visibility.delete(receipt);
+    this.#retrySeconds.delete(receipt);
     this.#deliver();
   }
 }

@@ -1,4 +1,4 @@
-/** CloudFront: the site's files, with `/api/*` and the WebSocket on the same origin. */
+/** Stands in for CloudFront. It serves the site's files, with `/api/*` and the WebSocket on the same origin. */
 import type { IncomingMessage, Server, ServerResponse } from 'node:http';
 import type { APIGatewayProxyEventV2, APIGatewayProxyStructuredResultV2 } from 'aws-lambda';
 import sirv from 'sirv';
@@ -20,17 +20,18 @@ import type { Sockets } from './sockets.ts';
 export type ApiHandler = (event: APIGatewayProxyEventV2) => Promise<APIGatewayProxyStructuredResultV2>;
 
 export interface SiteParts extends Hosts {
-  /** The built site. */
+  /** The folder that holds the built site. */
   folder: string;
   api: ApiHandler;
   live: LiveHandler;
   sockets: Sockets;
-  /** Told why, whenever a request is refused for its host. */
+  /** Called with the reason whenever a request is refused for its host name. */
   onRefused?: (reason: string) => void;
 }
 
 async function callApi(parts: SiteParts, request: IncomingMessage, response: ServerResponse): Promise<void> {
-  // No route takes more than an upload, so one byte over stands for a body of any greater length.
+  // No route accepts a body larger than an upload. A larger one is not kept in memory: the API gets a blank body that
+  // is one byte over the limit, and refuses it with its usual message.
   const sent = (await readBody(request, MAX_UPLOAD_BYTES)) ?? Buffer.alloc(MAX_UPLOAD_BYTES + 1);
   const event = httpEvent(request, sent, protocolOf(request, parts));
   const { statusCode = 200, headers = {}, cookies, body = '', isBase64Encoded } = await parts.api(event);

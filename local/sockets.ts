@@ -9,7 +9,9 @@ import { type RequestHandler, readBody } from './http.ts';
 const MAX_MESSAGE_BYTES = 128 * 1024;
 const IDLE_MS = 10 * 60_000;
 
-/** API Gateway's WebSocket API, and the management endpoint through which functions post to its connections. */
+/**
+ * Stands in for API Gateway's WebSocket API, and for the management endpoint through which the functions push to it.
+ */
 export class Sockets {
   readonly #server = new WebSocketServer({ noServer: true, maxPayload: MAX_MESSAGE_BYTES });
   readonly #open = new Map<string, WebSocket>();

@@ -33,7 +33,10 @@ export interface SystemOptions {
   data: string;
   /** The site's port; the bucket takes the next. 0 takes any two that are free. */
   port: number;
-  /** An address of this machine, on which the site is open to others. All else stays on the loopback. */
+  /**
+   * An address of this machine at which other devices may reach the site. The other servers stay on the loopback
+   * address.
+   */
   host?: string | undefined;
   /** The origin at which a proxy offers the site. */
   publicUrl?: string | undefined;
@@ -49,7 +52,9 @@ export interface System {
   close(): Promise<void>;
 }
 
-/** Returns `part`, and closes it when the system stops. Parts close in the reverse of this order. */
+/**
+ * Registers `part` to be closed when the system stops, and returns it. The part that was registered last closes first.
+ */
 type CloseLater = <Part extends { close(): unknown } | { destroy(): unknown }>(part: Part) => Part;
 
 interface Dependencies {
@@ -59,9 +64,10 @@ interface Dependencies {
   table(name: string): Table;
 }
 
-/** A warning that would come with every scan or request is logged once, and only this many different ones are. */
+/** Anyone can send requests with ever new host names, so the number of different warnings is limited. */
 const MAX_WARNINGS = 100;
 
+/** Wraps `warn` so that a warning which would come with every scan or request is logged only once. */
 function oncePerText(warn: (text: string) => void): (text: string) => void {
   const seen = new Set<string>();
   return (text) => {

@@ -4,19 +4,19 @@ import { visitorPartition } from '../../functions/store/ids.ts';
 import type { StoredItem } from './file.ts';
 import type { GamesTable } from './table.ts';
 
-/** The sort key of the note, in a visitor's partition, that they have deleted everything. */
-const NOTE = 'deleted';
+/** A visitor who deletes everything leaves an item with this sort key in their partition, as a tombstone. */
+const TOMBSTONE = 'deleted';
 
-export function isDeletionNote({ sk }: StoredItem): boolean {
-  return sk?.S === NOTE;
+export function isTombstone({ sk }: StoredItem): boolean {
+  return sk?.S === TOMBSTONE;
 }
 
-/** The partitions that have such a note in the table. */
+/** Returns the partition keys of all visitors who have a tombstone in the table. */
 export async function deletionsIn({ db, name }: GamesTable): Promise<Set<string>> {
   const scan = {
     TableName: name,
-    FilterExpression: 'sk = :note',
-    ExpressionAttributeValues: { ':note': { S: NOTE } },
+    FilterExpression: 'sk = :tombstone',
+    ExpressionAttributeValues: { ':tombstone': { S: TOMBSTONE } },
     ConsistentRead: true,
   };
   const partitions = new Set<string>();

@@ -14,13 +14,13 @@ export type StoredItem = Record<string, AttributeValue>;
 const FILE_FORMAT = 1;
 const DAMAGED = 'it has been cut off or changed';
 const CHUNK_BYTES = 64 * 1024;
-/** An editor may have put a byte order mark before it. */
+/** An editor may have put a byte order mark before the header. */
 const HEADER_START = /^\ufeff?\{"gameSuiteBackup":(\d+),/;
 const MAX_HEADER_BYTES = 100;
 /** An item has at most 400 KB, which JSON can make six times as long. */
 const MAX_LINE_LENGTH = 4 * 1024 * 1024;
 
-/** A piece of the file for each page of items. */
+/** Yields the bytes of a backup: the header, a piece for each page of items, and the hash. */
 export async function* backupBytes(pages: AsyncIterable<StoredItem[]>): AsyncGenerator<Uint8Array> {
   const hash = createHash('sha256');
   function linesOf(values: object[]): Buffer {
@@ -33,7 +33,7 @@ export async function* backupBytes(pages: AsyncIterable<StoredItem[]>): AsyncGen
   yield Buffer.from(`${JSON.stringify({ sha256: hash.digest('hex') })}\n`);
 }
 
-/** The format that a file's header names; null for a file that is no backup. */
+/** Returns the format number in a file's header, or null if the file is not a backup. */
 export async function backupFormatOf(file: FileHandle): Promise<number | null> {
   const { buffer } = await file.read(Buffer.alloc(MAX_HEADER_BYTES), 0, MAX_HEADER_BYTES, 0);
   const format = HEADER_START.exec(String(buffer))?.[1];
@@ -52,7 +52,7 @@ function parseLine(line: string): { Item?: StoredItem; sha256?: string } {
   }
 }
 
-/** Unlike the file's own streams, this leaves it open for a second reading. */
+/** Reads a file from its start. Unlike `file.createReadStream`, this leaves it open to be read a second time. */
 async function* chunksIn(file: FileHandle): AsyncGenerator<Uint8Array> {
   for (let position = 0; ; ) {
     const { buffer, bytesRead } = await file.read({ buffer: Buffer.alloc(CHUNK_BYTES), position });
@@ -75,7 +75,9 @@ async function* linesIn(file: FileHandle, activity: string): AsyncGenerator<stri
   yield unfinished + decoder.decode();
 }
 
-/** The file is known to be whole only when this has ended, so read it through once before using any item. */
+/**
+ * Yields the items of a backup. Damage may show only at the end, so read the file through once before using any item.
+ */
 export async function* itemsIn(file: FileHandle, activity: string): AsyncGenerator<StoredItem> {
   const format = await backupFormatOf(file);
   if (format === null) throw unreadable('it is not a backup that "game-suite backup" made');
@@ -83,7 +85,8 @@ export async function* itemsIn(file: FileHandle, activity: string): AsyncGenerat
 
   const hash = createHash('sha256');
   let isWhole = false;
-  // The hash is of lines and not of bytes, so that it outlives a copy which gave the file Windows's line ends.
+  // The hash covers the trimmed lines and not the raw bytes, so it still matches after a copy has given the file
+  // Windows's line ends.
   for await (const text of linesIn(file, activity)) {
     const line = text.trim();
     if (line === '') continue;

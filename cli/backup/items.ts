@@ -1,10 +1,10 @@
-/** Which items a backup has, and how they are counted for people. */
+/** Decides which items belong in a backup, and counts them for the messages. */
 import { unmarshall } from '@aws-sdk/util-dynamodb';
 import { counted } from '../../core/words.ts';
 import { kindOfItem } from '../../functions/store/backup.ts';
 import type { StoredItem } from './file.ts';
 
-/** DynamoDB keeps serving an item for days after it has expired. */
+/** Expiry is checked here because DynamoDB keeps serving an item for days after it has expired. */
 export function isWorthKeeping(item: StoredItem): boolean {
   const hasExpired = Number(item.expires?.N) <= Date.now() / 1000;
   return !hasExpired && kindOfItem(unmarshall(item)) !== 'transient';

@@ -11,10 +11,13 @@ type Condition = Pick<
   'ConditionExpression' | 'ExpressionAttributeNames' | 'ExpressionAttributeValues'
 >;
 
-const IS_MISSING: Condition = { ConditionExpression: 'attribute_not_exists(pk)' };
+const IF_MISSING: Condition = { ConditionExpression: 'attribute_not_exists(pk)' };
 
-/** Every write changes a version, a revision or a time, so it is enough that the texts and numbers are the same. */
-function isStill(item: StoredItem): Condition {
+/**
+ * A condition that the stored item is still the same as `item`. Every write changes a version, a revision or a time, so
+ * it is enough to compare the strings and numbers.
+ */
+function ifUnchanged(item: StoredItem): Condition {
   const scalars = Object.entries(item).filter(([, value]) => value.S !== undefined || value.N !== undefined);
   return {
     ConditionExpression: scalars.map((_, index) => `#a${index} = :a${index}`).join(' AND '),
@@ -23,17 +26,20 @@ function isStill(item: StoredItem): Condition {
   };
 }
 
-/** Format 2 listed a visitor's names in one item. Saves and profiles that it does not list cannot be reached. */
-function withBothLists(present: StoredItem, backedUp: StoredItem): StoredItem | null {
+/**
+ * Format 2 listed the names of a visitor's saves, or profiles, in one item, and what that list lacks cannot be reached.
+ * So the backup's list is merged into the table's. Returns null if it adds nothing.
+ */
+function mergeNameLists(present: StoredItem, backedUp: StoredItem): StoredItem | null {
   const entries = present.entries?.L ?? [];
   const listed = new Set(entries.map((entry) => entry.M?.sk?.S));
   const missing = backedUp.entries?.L?.filter((entry) => !listed.has(entry.M?.sk?.S)) ?? [];
   return missing.length > 0 ? { ...present, entries: { L: [...entries, ...missing] } } : null;
 }
 
-/** What should replace `present`; null if nothing should. */
+/** Returns the item that should replace `present`, or null if `present` should stay. */
 function replacementOf(present: StoredItem, backedUp: StoredItem): StoredItem | null {
-  if (present.sk?.S?.endsWith('!names')) return withBothLists(present, backedUp);
+  if (present.sk?.S?.endsWith('!names')) return mergeNameLists(present, backedUp);
   return isNewerCopy(unmarshall(backedUp), unmarshall(present)) ? backedUp : null;
 }
 
@@ -51,13 +57,14 @@ async function putIf({ db, name }: GamesTable, Item: StoredItem, condition: Cond
   }
 }
 
+/** Adds the item, or replaces an older copy. If a player changes or deletes that copy meanwhile, it starts again. */
 export async function putBack(table: GamesTable, item: StoredItem): Promise<'restored' | 'present'> {
-  while (!(await putIf(table, item, IS_MISSING))) {
+  while (!(await putIf(table, item, IF_MISSING))) {
     const present = await copyInTable(table, item);
     if (!present) continue;
     const replacement = replacementOf(present, item);
     if (!replacement) return 'present';
-    if (await putIf(table, replacement, isStill(present))) break;
+    if (await putIf(table, replacement, ifUnchanged(present))) break;
   }
   return 'restored';
 }

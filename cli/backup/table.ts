@@ -23,9 +23,9 @@ export interface GamesTable {
 }
 
 /** A large restore can be throttled for a while, until the table has grown to take it. */
-const PATIENCE = { ...timeouts(30_000), maxAttempts: 10 };
+const RETRY_SETTINGS = { ...timeouts(30_000), maxAttempts: 10 };
 
-/** The database of the server that has the folder, or else one of our own on it. */
+/** Opens the data folder's database. If a server is running on the folder, this uses that server's database instead. */
 async function databaseOf(data: string): Promise<Service> {
   // Only a data folder needs the native database, so it is not loaded for a deployed table.
   const { openDataFolder } = await import('../../local/open-data.ts');
@@ -62,7 +62,7 @@ export async function withTable<T>(
 ): Promise<T> {
   if (endpoint !== undefined && table === undefined) throw new Failure('--endpoint goes with --table.', EXIT.usage);
   const local = table === undefined ? await databaseOf(data) : null;
-  const db = new DynamoDB({ ...PATIENCE, ...(local ? clientConfig(local.url) : { endpoint }) });
+  const db = new DynamoDB({ ...RETRY_SETTINGS, ...(local ? clientConfig(local.url) : { endpoint }) });
   try {
     return await work({ db, name: table ?? LOCAL_GAMES_TABLE });
   } catch (error) {

@@ -11,15 +11,15 @@ export type SiteFetch = (path: string, init: RequestInit) => Response | Promise<
 export interface Answer<Body> {
   status: number;
   headers: Headers;
-  /** Parsed, if it is JSON. */
+  /** The body is parsed if it is JSON, and is text otherwise. */
   body: Body;
 }
 
 export interface ApiClient {
   key: string | null;
-  /** The answer, whatever its status. A `body` that is text is sent as it is. */
+  /** Returns the answer, whatever its status. A `body` that is a string is sent as it is, and any other as JSON. */
   call<Body>(method: string, path: string, body?: unknown, headers?: Record<string, string>): Promise<Answer<Body>>;
-  /** The body of a success. Any other answer is an error. */
+  /** Returns the body of a successful answer, and throws for any other. */
   request<Body>(method: string, path: string, body?: unknown): Promise<Body>;
 }
 
@@ -49,7 +49,7 @@ export function apiClient(send: SiteFetch, key: string | null = randomBytes(24).
 }
 
 export interface Subscription {
-  /** Subscribes, as a page does at first and again as its heartbeat, and gives the push that answers. */
+  /** Sends a subscription, as a page does when it connects and at each heartbeat. Returns the push that answers it. */
   subscribe(): Promise<Push>;
   nextPush(): Promise<Push>;
   close(): void;

@@ -1,13 +1,16 @@
 import { errorCode } from '../../core/error-code.ts';
 import { isNamed, statusOf } from '../../functions/aws/runtime.ts';
 
-/** The SDK could make nothing of the answer, and it lacks the request id that AWS gives to all of its own. */
+/**
+ * Whether the answer came from some other kind of server: the SDK could not parse it, and it lacks the request id that
+ * AWS puts in all of its answers.
+ */
 export function isFromAnotherService(error: unknown): boolean {
   const { message, $metadata } = error as Error & { $metadata?: { requestId?: string } };
   return statusOf(error) !== undefined && !$metadata?.requestId && /^UnknownError$|Deserialization error/.test(message);
 }
 
-/** Why a call of the AWS SDK failed, to follow a colon. */
+/** Says why a call of the AWS SDK failed, as a clause that can follow a colon. */
 export function causeOfAwsError(error: unknown): string {
   const { message } = error as Error;
   if (isNamed(error, 'CredentialsProviderError')) return 'no AWS credentials were found; set AWS_PROFILE, or sign in';

@@ -1,4 +1,4 @@
-/** A judge's bucket as its users see it: upload, wait, download. */
+/** A client of the judge's bucket, which uploads a file, waits for its results and downloads them. */
 import { randomBytes } from 'node:crypto';
 import type { Readable } from 'node:stream';
 import { setTimeout as sleep } from 'node:timers/promises';
@@ -55,8 +55,8 @@ export class JudgeBucket {
   readonly #waitSeconds: number;
 
   /**
-   * The local bucket, unless `bucket` names another. Only then are the machine's AWS settings used.
-   * `size` is that of the file to be sent, since a larger one is waited for longer.
+   * Uses the local bucket, unless `bucket` names another. Only another bucket uses the machine's AWS settings. `size`
+   * is the size of the file to be sent, since the wait for results grows with it.
    */
   constructor({ bucket = BUCKET, endpoint, data, timeout }: BucketOptions, size = 0) {
     this.name = bucket;
@@ -74,7 +74,9 @@ export class JudgeBucket {
     this.#objects = new Bucket(this.#s3, bucket);
   }
 
-  /** The results of this upload and no earlier one. */
+  /**
+   * Uploads `body` and yields its results. It never takes the results of an earlier upload to the same key for them.
+   */
   async *judge(key: string, body: Readable | Buffer): AsyncGenerator<Uint8Array> {
     const to = resultsKey(key);
     if (!to) throw new Failure('That key is too long to have results beside it.');
@@ -100,7 +102,7 @@ export class JudgeBucket {
     return work({ s3: this.#s3, name: this.name }).catch((error: unknown) => Promise.reject(this.#explain(error)));
   }
 
-  /** Waits for results at `key`: any, or those of the upload `source`. */
+  /** Waits until there are results at `key`. With `source`, it waits for the results of that upload. */
   async waitFor(key: string, source?: string): Promise<StoredObject> {
     const deadline = Date.now() + this.#waitSeconds * 1000;
     const notice = setTimeout(() => this.#local || say(`Still waiting. ${WHY_SLOW}`), NOTICE_SECONDS * 1000);

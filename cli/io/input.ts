@@ -23,7 +23,10 @@ export function statInput(path: string): Promise<Stats> {
   return withFileErrors('read', path, () => (path === STANDARD ? fstatSync(0) : stat(path)));
 }
 
-/** A file's chunks. Two buffers take turns: one is read into while the other is used. */
+/**
+ * Yields a file's chunks. It reads the next chunk into a second buffer while the caller uses this one, so a chunk is
+ * valid only until the caller asks for the next.
+ */
 export async function* readChunks(path: string, size: number): AsyncGenerator<Uint8Array> {
   if (path === STANDARD) return yield* process.stdin;
   const file = await withFileErrors('read', path, () => open(path));
@@ -31,6 +34,7 @@ export async function* readChunks(path: string, size: number): AsyncGenerator<Ui
     const read = withFileErrors('read', path, async () =>
       buffer.subarray(0, (await file.read(buffer, 0, size)).bytesRead),
     );
+    // A read may fail before it is awaited, which Node would report as an unhandled rejection.
     read.catch(() => {});
     return read;
   };
@@ -43,7 +47,7 @@ export async function* readChunks(path: string, size: number): AsyncGenerator<Ui
       yield chunk;
     }
   } finally {
-    // Not awaited: on a pipe, the read ahead may never end.
+    // This is not awaited, because on a pipe the read that was started ahead may never end.
     file.close().catch(() => {});
   }
 }

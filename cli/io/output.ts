@@ -1,4 +1,4 @@
-/** Output that appears whole or not at all. */
+/** Writes output so that it appears whole or not at all. */
 import { createReadStream, createWriteStream, fstatSync, rmSync, type Stats } from 'node:fs';
 import { access, constants, type FileHandle, open, realpath, rename, stat } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
@@ -8,13 +8,14 @@ import { printable } from '../../core/words.ts';
 import { flushFolder } from '../../local/folders.ts';
 import { Failure, withFileErrors } from '../failure.ts';
 
+/** The file name that stands for standard input or standard output. */
 export const STANDARD = '-';
 
 export type Write = (piece: Uint8Array) => Promise<void>;
 type Produce<T> = (write: Write) => Promise<T>;
 
 interface Options {
-  /** Also waits for the disk, for what cannot be made again. */
+  /** Flushes the file to the disk too. This is for output that cannot be made again, such as a backup. */
   durable?: boolean;
   /** Called when the output is complete in `draft`. If it throws, `target` stays as it was. */
   beforeReplacing?: (draft: string, target: string) => void | Promise<void>;
@@ -27,7 +28,10 @@ process.on('exit', () => {
   for (const draft of drafts) rmSync(draft, { force: true });
 });
 
-/** A file in `folder` that is gone afterwards, unless `use` renames it. The dot keeps it from the bucket's judge. */
+/**
+ * Gives `use` the path of a temporary file in `folder`, and deletes that file afterwards unless `use` has renamed it.
+ * Its name starts with a dot, so the judge ignores it if `folder` is in the bucket.
+ */
 async function withDraft<T>(folder: string, use: (path: string) => Promise<T>): Promise<T> {
   const path = join(folder, `.game-suite-${process.pid}-${Math.random().toString(36).slice(2)}.tmp`);
   drafts.add(path);
@@ -38,12 +42,12 @@ async function withDraft<T>(folder: string, use: (path: string) => Promise<T>): 
     try {
       rmSync(path, { force: true });
     } catch {
-      // It was never made: the folder cannot be written, and that is the error to report.
+      // The file was never made, because the folder cannot be written. That earlier error is the one to report.
     }
   }
 }
 
-/** Not `writeFile`, which goes back to the event loop every 512 KiB and so cannot run while a chunk is judged. */
+/** `writeFile` would go back to the event loop every 512 KiB, and so would stall while the next chunk is judged. */
 async function writeAll(file: FileHandle, bytes: Uint8Array): Promise<void> {
   for (let done = 0; done < bytes.length; ) done += (await file.write(bytes, done)).bytesWritten;
 }
@@ -99,7 +103,10 @@ function spool<T>(path: string, fd: number | undefined, produce: Produce<T>): Pr
   });
 }
 
-/** The descriptor behind a path such as `/dev/stdout`, if the shell has opened `file` for us, perhaps to append to it. */
+/**
+ * Finds the descriptor behind a path such as `/dev/stdout`, if the shell has opened `file` for us. The output must then
+ * go to that descriptor: with `>> log`, replacing the file would lose what it held.
+ */
 function descriptorOf(path: string, file: Stats): number | undefined {
   const named = /^\/(?:dev|proc\/self)\/fd\/(\d+)$/.exec(path)?.[1];
   return (named ? [Number(named)] : [1, 2]).find(
@@ -107,7 +114,7 @@ function descriptorOf(path: string, file: Stats): number | undefined {
   );
 }
 
-/** Null for standard output, and for a path where nothing can be found. */
+/** Returns null for standard output, and for a path at which there is no file. */
 export async function statOutput(path: string): Promise<Stats | null> {
   return path === STANDARD ? null : stat(path).catch(() => null);
 }

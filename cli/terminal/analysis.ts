@@ -14,7 +14,7 @@ function centred(text: string): string {
   return text.padStart((WIDTH + text.length) / 2).padEnd(WIDTH);
 }
 
-/** Every move's value: on the board for classic, and by cell and digit for Numerical. */
+/** Draws the value of every move: on the board for TicTacToe, and as a table of cells and digits for Numerical. */
 export function drawAnalysis(position: Position): string {
   const result = resultOf(position);
   if (result)

@@ -1,8 +1,10 @@
-/** Boards as text, in colour on a terminal. */
+/** Draws boards as text, in colour on a terminal. */
 import { CELLS, pieceAt } from '../../core/rules/grid.ts';
 import { RULES, winningLines } from '../../core/rules/position.ts';
 import type { Position, Side } from '../../core/rules/types.ts';
 import { paint } from './text.ts';
+
+const BLANK = '   ';
 
 export function inColourOf(side: Side, text: string): string {
   return paint(['bold', side === 'X' || side === 'odd' ? 'red' : 'cyan'], text);
@@ -15,22 +17,25 @@ export function drawGrid(cells: string[], width: number): string[] {
   return [top, rule, middle, rule, bottom];
 }
 
-/** Empty cells show their numbers. Numerical's pieces are digits too, so it has the numbers on a grid beside it. */
+/**
+ * In TicTacToe each empty cell shows its number. Numerical's pieces are digits themselves, so its cell numbers go on a
+ * second grid beside the board.
+ */
 export function drawBoard(position: Position): string {
   const { kind, board } = position;
   const winning = winningLines(position).flat();
   const ownerAt = (cell: number) => RULES[kind].owner(pieceAt(board, cell));
-  const numbers = CELLS.map((cell) => (ownerAt(cell) ? '   ' : paint('dim', ` ${cell} `)));
-  const pieces = CELLS.map((cell, index) => {
+  const numberAt = (cell: number): string => (ownerAt(cell) ? BLANK : paint('dim', ` ${cell} `));
+  const pieces = CELLS.map((cell) => {
     const owner = ownerAt(cell);
-    if (!owner) return (kind === 'classic' && numbers[index]) || '   ';
+    if (!owner) return kind === 'classic' ? numberAt(cell) : BLANK;
     const piece = pieceAt(board, cell);
     return winning.includes(cell) ? paint('inverse', inColourOf(owner, `[${piece}]`)) : inColourOf(owner, ` ${piece} `);
   });
 
   let lines = drawGrid(pieces, 3);
   if (kind === 'numerical' && winning.length === 0 && board.includes('.')) {
-    const guide = drawGrid(numbers, 3);
+    const guide = drawGrid(CELLS.map(numberAt), 3);
     lines = [
       paint('dim', '   board          free cells'),
       ...lines.map((line, index) => `${line}       ${guide[index]}`),

@@ -1,9 +1,9 @@
-/** What the holder of an upload link does, the same on the site and in the command. */
+/** The client for upload links, which the site and `submit --link` share. */
 import { MAX_UPLOAD_BYTES, UPLOAD_TOO_LARGE } from './link.ts';
 
 export interface LinkDetails {
   folder: string;
-  /** ISO 8601. */
+  /** When the link expires, in ISO 8601. */
   expires: string;
 }
 
@@ -14,18 +14,22 @@ export interface Receipt {
   key: string;
 }
 
-/** `results` is the text of results.txt. In a refusal it has a line for each problem. A plain file has no `summary`. */
+/**
+ * `results` is the text of results.txt, which for a refused file has a line for each problem. `summary` says how the
+ * file was read, and is null for a file in the plain layout.
+ */
 export type UploadResult =
   { state: 'judged'; results: string; summary: string | null } | { state: 'refused'; results: string };
 
 export type UploadStatus = UploadResult | { state: 'waiting' };
 
 export interface Upload {
-  /** The student's. */
+  /** The student's name. */
   name: string;
+  /** The file's name. */
   file: string;
   content: Uint8Array<ArrayBuffer>;
-  /** Random. Sending the same upload again with the same id adds no second file. */
+  /** A random id. Sending the same upload again with the same id adds no second file. */
   requestId: string;
 }
 
@@ -87,7 +91,7 @@ export class LinkClient {
         if (!(error instanceof LinkError) || error.kind === 'refused' || Date.now() > deadline) throw error;
       }
       if (pause === FIRST_PAUSE_MS) onRetry?.();
-      // The jitter keeps a class that started together from asking together.
+      // The pause is partly random, so that a class that started together does not keep retrying together.
       await new Promise((resolve) => setTimeout(resolve, pause * (0.5 + Math.random())));
     }
   }
@@ -105,7 +109,10 @@ export class LinkClient {
   }
 }
 
-/** `message` is the API's own. An answer without one comes from a gateway or a proxy, or from a network's sign-in page. */
+/**
+ * `message` is the API's own explanation. It is null if the answer came from a gateway, a proxy or a network's sign-in
+ * page. `status` is 0 if nothing answered.
+ */
 function failureOf(status: number, message: string | null): LinkError {
   if (status === 429) return new LinkError('busy', 'The server is busy, or closed for now to keep within its budget.');
   if (status >= 500) return new LinkError('busy', message ?? 'The server has a fault. Try again later.');

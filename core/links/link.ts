@@ -17,7 +17,7 @@ export function makeLink({ site, token }: UploadLink): string {
   return `${site}/#/upload/${token}`;
 }
 
-/** Null for text that is not an upload link. */
+/** Returns null for text that is not an upload link. */
 export function parseLink(text: string): UploadLink | null {
   const url = URL.canParse(text) ? new URL(text) : null;
   const token = /^#\/upload\/([\w.-]+)$/.exec(url?.hash ?? '')?.[1];

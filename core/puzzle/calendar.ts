@@ -11,10 +11,10 @@ export function localDate(now: Date): string {
   return new Date(now.getTime() - now.getTimezoneOffset() * 60_000).toISOString().slice(0, 10);
 }
 
-/** Counts days, so that the next date has the next number whatever the time zone or the season. */
+/** Numbers the days, so that the next date always has the next number, whatever the time zone or daylight saving. */
 export function dayNumber(date: string): number {
   const time = Date.parse(date);
-  // Going back to text catches what `parse` lets through, such as 31 February.
+  // `Date.parse` takes 31 February for a day in March. Turning the time back into text catches that.
   if (Number.isNaN(time) || new Date(time).toISOString().slice(0, 10) !== date) {
     throw new Refusal('unreadable', `${quoted(String(date))} is not a date such as 2027-01-31.`);
   }
@@ -22,7 +22,7 @@ export function dayNumber(date: string): number {
 }
 
 export interface Progress {
-  /** The wrong moves so far, and whether it is solved, for the last few dates that were tried. */
+  /** For each of the last few dates that were tried: the number of wrong moves, and whether the puzzle was solved. */
   days: Record<string, { misses: number; isSolved: boolean }>;
   /** The last date that was solved, and how many days in a row had been by then. */
   streak: { date: string; days: number } | null;
@@ -30,10 +30,10 @@ export interface Progress {
 }
 
 export const NO_PROGRESS: Progress = { days: {}, streak: null, longest: 0 };
-/** More than one, as a traveller's calendar can go back a day. */
+/** More than one date is kept, because a traveller's calendar can go back a day. */
 const DATES_KEPT = 3;
 
-/** The progress after a try. Once a date is solved, further tries change nothing. */
+/** Returns the progress after a try. Once a date is solved, further tries change nothing. */
 export function withTry(progress: Progress, date: string, isSolved: boolean): Progress {
   const earlier = progress.days[date] ?? { misses: 0, isSolved: false };
   if (earlier.isSolved) return progress;
@@ -41,7 +41,9 @@ export function withTry(progress: Progress, date: string, isSolved: boolean): Pr
   const today = { misses: earlier.misses + (isSolved ? 0 : 1), isSolved };
   const days = Object.fromEntries([...others.slice(1 - DATES_KEPT), [date, today]]);
   const since = progress.streak ? dayNumber(date) - dayNumber(progress.streak.date) : Number.POSITIVE_INFINITY;
-  if (!isSolved || since === 0 || since === -1) return { ...progress, days };
+  // A traveller may solve yesterday's puzzle after today's. That neither extends the streak nor ends it.
+  const isInStreak = since === 0 || since === -1;
+  if (!isSolved || isInStreak) return { ...progress, days };
   const streak = { date, days: since === 1 ? (progress.streak?.days ?? 0) + 1 : 1 };
   return { days, streak, longest: Math.max(progress.longest, streak.days) };
 }
@@ -51,7 +53,7 @@ export function streakOn({ streak }: Progress, date: string): number {
   return streak && dayNumber(date) - dayNumber(streak.date) <= 1 ? streak.days : 0;
 }
 
-/** Says how it went, and nothing about the position. */
+/** A line for the player to share. It says how the puzzle went, and gives away nothing about the position. */
 export function shareLine(progress: Progress, date: string): string {
   const tries = (progress.days[date]?.misses ?? 0) + 1;
   const marks = `${'🟥'.repeat(Math.min(tries - 1, 9))}🟩`;

@@ -1,9 +1,9 @@
 /**
- * The daily puzzle: a Numerical position with four digits, in which exactly one move wins, and not at once.
+ * The daily puzzle is a Numerical position with four digits on the board. Exactly one move wins, and not at once.
  *
- * All ways to place four digits are numbered, shuffled and dealt into 420 groups, and each day takes its puzzle from the
- * next group. So no puzzle comes twice in 420 days, not even mirrored, and a day needs to look at one group only. Each
- * time round, a group gives the next of its puzzles. People compare puzzles by date, so none of this may ever change.
+ * All the ways to place four digits are numbered, shuffled and dealt into 420 groups. Each day takes its puzzle from
+ * the next group, so it has to search that group only, and no puzzle comes twice in 420 days, not even mirrored. When a
+ * group's turn comes again, it gives its next puzzle. People compare puzzles by date, so none of this may ever change.
  */
 import { type Board, CELLS, EMPTY_BOARD, withPiece } from '../rules/grid.ts';
 import { bareMove } from '../rules/position.ts';
@@ -23,19 +23,30 @@ export interface Puzzle {
 }
 
 const GROUPS = 420;
-/** Two odd and two even digits, each in a cell of its own. */
+/**
+ * The number of ways to place two odd and two even digits: four cells in order, then two of each side's five digits.
+ */
 const PLACINGS = 9 * 8 * 7 * 6 * (5 * 4) * (5 * 4);
-/** Multiplying by this shuffles the numbers, as it shares no factor with `PLACINGS`. It leaves no group without a puzzle. */
+/**
+ * Multiplying by this modulo `PLACINGS` shuffles the numbers, since the two share no factor. With this multiplier,
+ * every group has a puzzle.
+ */
 const SHUFFLE = 400_811;
-/** With fewer moves that survive the next one, the solution could be found by ruling out the rest. */
+/**
+ * A move is safe if the opponent cannot win straight after it. With fewer safe moves than this, the solution could be
+ * found by ruling out the rest.
+ */
 const MIN_SAFE_MOVES = 3;
 
-/** The board with this number. Null if the same board also has another, with two of its digits placed in the other order. */
+/**
+ * Decodes a number into a board, by using successive remainders to choose each digit and cell. Placing 1 and then 3 can
+ * give the same board as placing 3 and then 1, so this returns null unless each side's smaller digit comes first.
+ */
 function placing(number: number): Board | null {
   let rest = number;
   const take = <T>(from: T[]): T => {
-    const [choices, at] = [from.length, rest % from.length];
-    rest = Math.floor(rest / choices);
+    const at = rest % from.length;
+    rest = Math.floor(rest / from.length);
     return from.splice(at, 1)[0] as T;
   };
   const cells = [...CELLS];
@@ -65,10 +76,10 @@ export function dailyPuzzle(date: string): Puzzle {
   const day = dayNumber(date);
   const size = PLACINGS / GROUPS;
   const first = (day % GROUPS) * size;
-  const boards = Array.from({ length: size }, (_, at) => placing(((first + at) * SHUFFLE) % PLACINGS)).filter(
-    (board): board is Board => board !== null && board === canonical(board) && solve(board) !== null,
-  );
-  const chosen = boards[Math.floor(day / GROUPS) % boards.length];
+  const group = Array.from({ length: size }, (_, at) => placing(((first + at) * SHUFFLE) % PLACINGS));
+  // Only one of a board's eight symmetric forms counts. The day then picks the form in which it is shown.
+  const puzzles = group.filter((board) => board !== null && board === canonical(board) && solve(board) !== null);
+  const chosen = puzzles[Math.floor(day / GROUPS) % puzzles.length];
   const board = chosen && symmetries(chosen)[day % 8];
   const solved = board && solve(board);
   if (!board || !solved) throw new Error(`No puzzle was found for ${date}.`);

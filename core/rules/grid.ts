@@ -18,7 +18,7 @@ const NAMED_LINES: Record<string, Line> = {
   'minor diagonal': [3, 5, 7],
 };
 
-/** In the order in which the judge looks at them. */
+/** The eight lines, in the order in which the judge looks at them. */
 export const LINES: readonly Line[] = Object.values(NAMED_LINES);
 export const ROWS = LINES.slice(0, 3);
 export const COLUMNS = LINES.slice(3, 6);
@@ -53,7 +53,9 @@ export function rowsOf(board: Board): string[] {
   return [board.slice(0, 3), board.slice(3, 6), board.slice(6)];
 }
 
-/** Cells with a dot for each empty one, however it was written. */
+/**
+ * Turns nine cells into a board, with a dot for each empty cell, whether it was written as `-`, `_`, `B` or a space.
+ */
 export function toBoard(cells: string): Board {
   return cells.replace(/[-_B ]/g, EMPTY);
 }

@@ -27,13 +27,13 @@ export function winningLines({ kind, board }: Pick<Position, 'kind' | 'board'>):
   return LINES.filter((line) => RULES[kind].wins(board, line));
 }
 
-/** Null while the game goes on. In both kinds of game, the side that completes a line wins. */
+/** Returns null while the game goes on. In both kinds of game, the side that completes a line wins. */
 export function resultOf(position: Position): Result | null {
   if (winningLines(position).length > 0) return opponent(position.next);
   return position.board.includes(EMPTY) ? null : 'tie';
 }
 
-/** Null once the game is over. */
+/** Returns the side to move, or null once the game is over. */
 export function turnOf(position: Position): Side | null {
   return resultOf(position) ? null : position.next;
 }

@@ -18,7 +18,8 @@ export function reach(kind: Kind, board: Board, first?: Side): Reach {
   // Whoever started has as many pieces as the other and moves next, or has one more and has just moved.
   const nextByCounts = starters.flatMap((starter) => {
     const lead = cellsOf(starter).length - cellsOf(opponent(starter)).length;
-    return lead === 0 ? [starter] : lead === 1 ? [opponent(starter)] : [];
+    if (lead === 0) return [starter];
+    return lead === 1 ? [opponent(starter)] : [];
   });
   if (nextByCounts.length === 0) {
     const counts = rules.sides.map((side) => `${sideName(side)} has ${counted(cellsOf(side).length, 'piece')}`);

@@ -23,7 +23,7 @@ export type Result = Side | 'tie';
 
 export interface Move {
   cell: number;
-  /** Numerical only. */
+  /** The digit that is placed. Only moves of Numerical have one. */
   digit?: number | undefined;
 }
 
@@ -39,7 +39,7 @@ export interface Rules {
   title: string;
   /** The rules in a sentence. */
   summary: string;
-  /** The side that counts as PlayerOne, then the other. */
+  /** The side whose score is PlayerOne's in a profile, and then the other side. */
   sides: readonly [Side, Side];
   /** The sides that may make the first move. */
   starters: readonly Side[];

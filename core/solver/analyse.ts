@@ -29,7 +29,7 @@ export function symmetries(board: Board): Board[] {
   return SYMMETRIES.map((order) => Array.from(order, (from) => board[Number(from)]).join(''));
 }
 
-/** Of those, the one that sorts first. */
+/** Returns the symmetric form that sorts first, which stands for all eight. */
 export function canonical(board: Board): Board {
   return symmetries(board).sort()[0] ?? board;
 }
@@ -38,14 +38,14 @@ function numericalScorer({ board, next }: Position, rules: Rules): (move: Move) 
   const known = new Map<Board, number>();
   // Only in the first two moves does it save time to look for moves that mirror each other.
   const isEarly = emptyCells(board).length > 7;
+  function scoreOfBoard(after: Board): number {
+    if (LINES.some((line) => rules.wins(after, line))) return WON - 1;
+    return numericalScore(after, rules.hand(after, opponent(next)), rules.hand(after, next));
+  }
   return (move) => {
     const placed = withPiece(board, move.cell, String(move.digit));
     const after = isEarly ? canonical(placed) : placed;
-    const score =
-      known.get(after) ??
-      (LINES.some((line) => rules.wins(after, line))
-        ? WON - 1
-        : numericalScore(after, rules.hand(after, opponent(next)), rules.hand(after, next)));
+    const score = known.get(after) ?? scoreOfBoard(after);
     known.set(after, score);
     return score;
   };

@@ -13,8 +13,12 @@ export function describeMove({ cell, digit }: Move): string {
 }
 
 export function describeHint(move: ValuedMove): string {
-  const outlook = move.value === 'loss' ? 'holds out longest, but best play beats it' : describeOutcome(move);
-  return `Try ${describeMove(move)}: it ${move.value === 'tie' ? 'keeps the tie' : outlook}.`;
+  const outlooks = {
+    win: describeOutcome(move),
+    tie: 'keeps the tie',
+    loss: 'holds out longest, but best play beats it',
+  };
+  return `Try ${describeMove(move)}: it ${outlooks[move.value]}.`;
 }
 
 /** Such as `O turned a tie into a loss with cell 9. Better was cell 3, which ties.` Null if the move was no mistake. */

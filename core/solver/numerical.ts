@@ -34,7 +34,10 @@ const CELL_ORDER = Uint8Array.of(4, 0, 2, 6, 8, 1, 3, 5, 7);
 /** An empty cell. It is negative so that a sign test tells it from a digit. */
 const FREE = -1;
 
-/** For each set of digits, the set of `15 - digit`: the sums of two cells that one of those digits would make up to 15. */
+/**
+ * For each hand of digits, the sums of two cells that one of its digits would bring up to 15. For the hand {0, 4},
+ * those are {15, 11}. Each entry is built from that of the same hand without its highest digit.
+ */
 const SUMS_COMPLETED_BY = new Uint16Array(1024);
 for (let hand = 1; hand < 1024; hand++) {
   const digit = 31 - Math.clz32(hand);
@@ -51,7 +54,7 @@ function winningDigits(cell: number): number {
   for (let i = 0; i < partners.length; i += 2) {
     const a = cells[partners[i]!]!;
     const b = cells[partners[i + 1]!]!;
-    // When both other cells are filled, the digit is 15 - (a + b).
+    // FREE is negative, so `a | b` is at least 0 only if both other cells are filled. The digit is then 15 - (a + b).
     if ((a | b) >= 0) digits |= (1 << TARGET) >> (a + b);
   }
   return digits;
@@ -64,7 +67,9 @@ function unsafeDigits(cell: number, theirs: number): number {
   for (let i = 0; i < partners.length; i += 2) {
     const a = cells[partners[i]!]!;
     const b = cells[partners[i + 1]!]!;
-    // When just one other cell is filled, its digit is a + b - FREE. The shift subtracts that from every sum in the set.
+    // `a ^ b` is negative only if exactly one of the other cells is filled, and its digit is then a + b - FREE. The
+    // shift subtracts that digit from every sum in the set. With an 8 there, the sums {15, 11} become {7, 3}: after a 7
+    // the opponent wins with 0, and after a 3 with 4.
     if ((a ^ b) < 0) digits |= SUMS_COMPLETED_BY[theirs]! >> (a + b - FREE);
   }
   return digits;

@@ -1,4 +1,4 @@
-/** A position and its value as the command and the library take and give them. */
+/** Reads a position and reports its value, in the forms that the command and the library use. */
 import { loadBoard } from '../files/save.ts';
 import { toBoard } from '../rules/grid.ts';
 import { turnOf } from '../rules/position.ts';
@@ -12,7 +12,7 @@ export interface AnalysisReport extends Outcome {
   moves: (Outcome & { cell: number; digit: number | null })[];
 }
 
-/** The position that nine cells such as `X...O....` show, or null for any other text. Refuses an impossible one. */
+/** Parses nine cells such as `X...O....`. Returns null for any other text, and refuses an impossible position. */
 export function positionFromCells(cells: string, { game, first }: { game?: Kind; first?: Side }): Position | null {
   if (!/^[-._xo\d]{9}$/i.test(cells)) return null;
   const { position, turnIsOpen } = loadBoard(toBoard(cells.toUpperCase()), null, game);

@@ -9,7 +9,7 @@ export interface ReviewedMove {
   played: ValuedMove;
   /** The position's value for the side that moved. A move can keep that value or lower it. */
   worth: Value;
-  /** The best moves, when the one played lowered the value; else empty. */
+  /** The best moves, if the move that was played lowered the value. Otherwise this is empty. */
   better: ValuedMove[];
 }
 

@@ -12,7 +12,7 @@ export function setting(name: Setting): string {
 /** The part of Powertools' logger that the functions use. */
 export type Log = Record<'info' | 'warn' | 'error', (message: string, details: Record<string, unknown>) => void>;
 
-/** The HTTP status behind an error of the SDK, if the service answered at all. */
+/** Returns the HTTP status behind an error of the SDK, or undefined if the service did not answer. */
 export function statusOf(error: unknown): number | undefined {
   return (error as { $metadata?: { httpStatusCode?: number } } | null)?.$metadata?.httpStatusCode;
 }

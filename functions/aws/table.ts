@@ -21,7 +21,10 @@ export interface Condition {
 type Update = Condition & { UpdateExpression: string; ExpressionAttributeNames?: Record<string, string> };
 type Query = Omit<QueryCommandInput, 'TableName' | 'ExclusiveStartKey'>;
 
-/** The DynamoDB calls that the stores make. Reads are consistent, and a failed condition is an answer, not an error. */
+/**
+ * The DynamoDB calls that the stores make. Reads are consistent. A write returns false if its condition fails, and
+ * throws only for other failures.
+ */
 export class Table {
   readonly #client: DynamoDBDocumentClient;
 
@@ -56,8 +59,11 @@ export class Table {
     return conditionPassed(this.#client.send(new DeleteCommand({ TableName: this.name, Key: key, ...condition })));
   }
 
-  /** Up to `most` items, without those of a later format. A page can end early, or be empty, and still have another after it. */
-  async query<T>(query: Query, most = Number.POSITIVE_INFINITY): Promise<T[]> {
+  /**
+   * Returns up to `limit` items, leaving out those of a later format. It follows the pages to the end, since DynamoDB
+   * may return a short or empty page that is not the last.
+   */
+  async query<T>(query: Query, limit = Number.POSITIVE_INFINITY): Promise<T[]> {
     const items: T[] = [];
     let after: Record<string, unknown> | undefined;
     do {
@@ -66,13 +72,13 @@ export class Table {
           TableName: this.name,
           ConsistentRead: query.IndexName === undefined,
           ExclusiveStartKey: after,
-          Limit: Number.isFinite(most) ? most - items.length : undefined,
+          Limit: Number.isFinite(limit) ? limit - items.length : undefined,
           ...query,
         }),
       );
       items.push(...((page.Items ?? []).filter(isReadable) as T[]));
       after = page.LastEvaluatedKey;
-    } while (after && items.length < most);
+    } while (after && items.length < limit);
     return items;
   }
 
@@ -81,7 +87,9 @@ export class Table {
   }
 }
 
-/** False for an item that a later release wrote, as after a rollback. Rewriting it here would drop its new fields. */
+/**
+ * An item of a later format, as is found after a rollback, must not be read: writing it back would drop its new fields.
+ */
 function isReadable({ format = FORMAT }: Record<string, unknown>): boolean {
   return Number(format) <= FORMAT;
 }

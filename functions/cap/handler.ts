@@ -1,7 +1,9 @@
 /**
- * The spending cap. Every five minutes it keeps the games open only if the month so far has cost less than the daily
- * budget times the day of the month. Metrics come late, so it closes a little too late; comparing whole months makes
- * the following days pay that back. It stores nothing: each run starts from what AWS reports.
+ * The spending cap runs every five minutes. It keeps the games open only while the month so far has cost less than the
+ * daily budget times the day of the month: at $2 a day, less than $20 on the 10th.
+ *
+ * Metrics arrive late, so the games close a little after the budget is spent. Since the whole month is compared, the
+ * next days make up for that. The cap stores nothing: each run starts from what AWS reports.
  */
 import { Logger } from '@aws-lambda-powertools/logger';
 import { ApiGatewayV2Client } from '@aws-sdk/client-apigatewayv2';
@@ -16,7 +18,7 @@ import { correctStage, type Stage } from './stages.ts';
 export interface CapSettings {
   stackName: string;
   dailyBudget: number | 'off';
-  /** `closed` while the operator has closed the games by hand. */
+  /** This is `closed` while the operator has closed the games by hand. */
   access: string;
   stages: Stage[];
   resources: Resources;
@@ -25,7 +27,7 @@ export interface CapSettings {
 
 interface Decision {
   isOpen: boolean;
-  /** For the operator's mail. */
+  /** The text of the mail to the operator. */
   reason: string;
   spending?: Spending;
 }
@@ -72,8 +74,9 @@ export async function handler({ time }: Pick<ScheduledEvent, 'time'>): Promise<v
   const outcomes = await Promise.allSettled(stages.map((stage) => correctStage(gateway, stage, isOpen)));
   for (const outcome of outcomes) if (outcome.status === 'rejected') throw outcome.reason;
 
+  const hasChanged = outcomes.some((outcome) => outcome.status === 'fulfilled' && outcome.value);
   // An operator who has closed the games needs no mail about it.
-  if (isClosedByHand || !outcomes.some((outcome) => outcome.status === 'fulfilled' && outcome.value)) return;
+  if (isClosedByHand || !hasChanged) return;
   const Subject = `${stackName}: ${isOpen ? 'the games are open again' : 'the spending cap has closed the games'}`;
   await sns.send(new PublishCommand({ TopicArn: topicArn, Subject, Message: reason }));
 }

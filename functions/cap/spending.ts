@@ -13,7 +13,7 @@ export interface Resources {
   httpApiId: string;
   socketApiId: string;
   functions: Record<'api' | 'live', { name: string; logGroup: string }>;
-  /** Where the metrics of `usage.ts` are. */
+  /** The CloudWatch namespace of the metrics that `usage.ts` logs. */
   usageNamespace: string;
   memoryMb: number;
   tableName: string;
@@ -36,7 +36,7 @@ const PRICE = {
   readUnit: 0.125 / 1e6,
   byteSent: 0.09 / GB,
   byteLogged: 0.5 / GB,
-  /** With point-in-time recovery. */
+  /** The table's storage, including point-in-time recovery. */
   byteStoredForAMonth: 0.45 / GB,
   bucketWrite: 5 / 1e6,
   bucketRead: 0.4 / 1e6,
@@ -44,7 +44,7 @@ const PRICE = {
   queueCall: 0.4 / 1e6,
 };
 
-/** API Gateway takes a body of up to 10 MB. */
+/** API Gateway takes a body of up to 10 MB, which is billed as 20 requests. */
 const MAX_EXTRA_UNITS_PER_REQUEST = 19;
 /** A message to the server can have 128 KB, and is billed once for each 32 KB. */
 const MAX_EXTRA_UNITS_PER_MESSAGE = 3;
@@ -52,13 +52,19 @@ const MAX_PUSH_BYTES = 16 * KB;
 const MAX_CONNECTION_MINUTES = 120;
 
 const JUDGE_GB = 1769 / KB;
-/** An upload, its two results files and a note of how it was read: four events for the judge, and half a second in all. */
+/**
+ * An upload by link makes four objects: the file, its two results files and its `.read-as.txt`. Each is an event for
+ * the judge, and the four runs take half a second in all.
+ */
 const PRICE_OF_UPLOAD =
   4 * (PRICE.bucketWrite + PRICE.run + 3 * PRICE.queueCall) +
   8 * PRICE.bucketRead +
   (PRICE.writeUnit + 2 * PRICE.readUnit) +
   0.5 * JUDGE_GB * PRICE.gbSecond;
-/** The judge is given a second for each MiB. A results file is at most 0.7 times its upload, and all are kept for a month. */
+/**
+ * This allows the judge a second for each MiB. Each of the two results files is at most 0.7 times the size of the
+ * upload, and all three are priced as stored for a month.
+ */
 const PRICE_OF_UPLOADED_BYTE = (JUDGE_GB * PRICE.gbSecond) / KB ** 2 + (1 + 2 * 0.7) * PRICE.byteInBucketForAMonth;
 
 /** A metric, and the statistic of it that is added up. */
@@ -132,8 +138,9 @@ export function daysInMonth(now: Date): number {
 }
 
 /**
- * AWS does not say whether `httpBytes` has the bytes that came in, which are not charged, or only those that went out.
- * So it serves only as a bound: a lower one for the size of the requests, and an upper one for that of the answers.
+ * AWS does not document whether `httpBytes` includes the bytes that came in, whose transfer is free, or only those that
+ * went out. So it is used only as a bound: a lower bound on the billed request units, and an upper bound on the bytes
+ * sent.
  */
 function priceOfRequests(used: Record<keyof ReturnType<typeof metricsOf>, number>): number {
   const requests = Math.max(used.requests, used.apiRuns);

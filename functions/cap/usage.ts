@@ -1,6 +1,6 @@
 /**
- * What the API's requests use that AWS's own metrics do not show. The function logs it, a metric filter for each figure
- * adds it up, and the spending cap prices the totals. An ordinary request has none of it, and logs nothing.
+ * Measures the costs of the API's requests that AWS's own metrics do not show. The API logs each figure, a metric
+ * filter adds it up, and the spending cap prices the totals. An ordinary request has no such costs, and logs nothing.
  */
 import type { PutObjectCommandInput, S3Client } from '@aws-sdk/client-s3';
 
@@ -49,7 +49,7 @@ export class UsageMeter {
     if (answerBytes > MAX_SMALL_ANSWER_BYTES) this.#add('largeAnswerBytes', answerBytes);
   }
 
-  /** What has been counted since the last call; null for nothing. */
+  /** Returns what has been counted since the last call, or null if nothing has, and starts again from zero. */
   take(): ApiUsage | null {
     const usage = this.#usage;
     this.#usage = {};

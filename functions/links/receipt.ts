@@ -1,14 +1,17 @@
 /**
- * Where an upload by link goes, and who may read its results. Each upload has a folder of its own, `NAME-TAG/`. The tag
- * is a hash of the link and of a proof that only the uploader has, so a receipt leads to its own upload and to no other
- * key. Nothing has to be stored to know that, and seeing a folder's name is no help in making its receipt.
+ * Decides where an upload by link goes, and who may read its results, without storing anything.
+ *
+ * The uploader gets a receipt id, `NAMES.PROOF`. NAMES is `student/file` in base64url. PROOF is a hash of the content
+ * and of a random request id, so nobody else can know it. The file goes to `FOLDER/student-TAG/file`, where TAG is a
+ * hash of the link and the receipt id. So a receipt leads to its own upload only, and someone who sees the key cannot
+ * work back to the receipt.
  */
 import { createHash } from 'node:crypto';
 import type { Upload } from '../../core/links/client.ts';
 import { fileNameFor, invalidNameReason, normaliseName } from '../../core/names.ts';
 import { folderOf, isBoardFile, nameOf } from '../judge/names.ts';
 
-/** A file is uploaded under this name if its own will not do, as when the judge would pass over it. */
+/** A file gets this name if its own cannot be used, for example because the judge ignores files of that name. */
 export const PLAIN_NAME = 'boards.txt';
 const TAG_LENGTH = 16;
 
@@ -19,14 +22,16 @@ function safeFileName(given: string): string {
   return isUsable ? fileNameFor(name, '') : PLAIN_NAME;
 }
 
-/** The same for a repeat of an upload. Other content under the same request id is another upload. */
+/** A retry of an upload gets the same id. Different content gets a different one, even under the same request id. */
 export function receiptIdFor({ name, file, content, requestId }: Upload): string {
   const names = `${fileNameFor(name, '')}/${safeFileName(file)}`;
   const proof = createHash('sha256').update(`${requestId} `).update(content).digest('hex').slice(0, 32);
   return `${Buffer.from(names).toString('base64url')}.${proof}`;
 }
 
-/** The place of an upload under the link whose record is at `recordKey`. Null for text that is no receipt. */
+/**
+ * Works out an upload's key from its receipt id and the key of its link's record. Returns null if the id is malformed.
+ */
 export function placeOf(recordKey: string, receiptId: string): { key: string; tag: string } | null {
   const [, encoded = ''] = /^([\w-]+)\.[\da-f]{32}$/.exec(receiptId) ?? [];
   const [name = '', file = ''] = Buffer.from(encoded, 'base64url').toString().split('/');

@@ -10,19 +10,22 @@ import { DAY_MS } from '../../core/time.ts';
 import { type BucketClient, readText } from '../aws/s3.ts';
 import { folderOf, nameOf } from '../judge/names.ts';
 
-/** The dot keeps a record from the judge, and no upload by link can have a name that starts with one. */
+/**
+ * The judge ignores names that start with a dot. An upload by link cannot have such a name, so it cannot forge a
+ * record.
+ */
 export const RECORD_PREFIX = '.link-';
 /** On AWS, the deploy writes the site's address to this key, for `game-suite link` to read. */
 export const SITE_ADDRESS_KEY = '.site-address';
 const RECORD_FORMAT = 1;
-/** Leaves room in a key for a student's name, a file's name and the results' suffix. */
+/** This leaves room in a key for a student's name, a file's name and the results' suffix. */
 const MAX_FOLDER_BYTES = 240;
 const MAX_RECORD_BYTES = 4096;
 
 const LinkRecord = z.object({ format: z.literal(RECORD_FORMAT), folder: z.string(), expires: z.iso.datetime() });
 export type LinkRecord = z.infer<typeof LinkRecord>;
 
-/** Why `folder`, with its final slash, cannot have a link; null when it can. */
+/** Says why `folder`, which ends in a slash, cannot have a link. Returns null if it can. */
 export function invalidFolderReason(folder: string): string | null {
   if (Buffer.byteLength(folder) > MAX_FOLDER_BYTES) return `its name can have at most ${MAX_FOLDER_BYTES} bytes`;
   const parts = folder.split('/').slice(0, -1);
@@ -32,7 +35,10 @@ export function invalidFolderReason(folder: string): string | null {
     : 'name a folder of the bucket, such as 7b/ or 2027/7b/';
 }
 
-/** The folder in base64url, a dot, and a secret of 128 bits. It is hex, since chat programs cut a last `-` or `_` off a link. */
+/**
+ * A token is the folder in base64url, a dot, and a secret of 128 bits. The secret is in hex, because chat programs cut
+ * a final `-` or `_` off a link.
+ */
 function newToken(folder: string): string {
   return `${Buffer.from(folder).toString('base64url')}.${randomBytes(16).toString('hex')}`;
 }
@@ -58,19 +64,19 @@ export async function createLink(
   return { ...record, token, key };
 }
 
-/** Null for text that is no token. */
+/** Returns the key of a token's record, or null if the token is malformed. */
 export function recordKeyOf(token: string): string | null {
   const [, encoded = ''] = /^([\w-]+)\.[\da-f]{32}$/.exec(token) ?? [];
   const folder = Buffer.from(encoded, 'base64url').toString();
   return invalidFolderReason(folder) ? null : keyIn(folder, token);
 }
 
-/** The hash in a record's key; null for any other key. */
+/** Returns the hash in a record's key, or null for any other key. */
 export function hashIn(key: string): string | null {
   return nameOf(key).startsWith(RECORD_PREFIX) ? nameOf(key).slice(RECORD_PREFIX.length) : null;
 }
 
-/** Null if there is none at `key`, or only a copy of another folder's. */
+/** Returns null if there is no valid record at `key`. A record that was copied from another folder is not valid. */
 export async function readRecord(bucket: BucketClient, key: string): Promise<LinkRecord | null> {
   const stored = await readText(bucket, key, MAX_RECORD_BYTES);
   try {

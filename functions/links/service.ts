@@ -43,7 +43,8 @@ export class LinkService {
     await this.#count(link, place.tag);
     const object = { Bucket: this.bucket.name, Key: place.key, Body: upload.content, IfNoneMatch: '*' };
     await this.bucket.s3.send(new PutObjectCommand(object)).catch((error: unknown) => {
-      // The key is made from the content, so what is there is this same upload, whose answer was lost.
+      // 412 means that the key is taken. The key depends on the content, so this is a retry of an upload that was
+      // stored.
       if (statusOf(error) !== 412) throw error;
     });
     return { id, key: place.key };
@@ -52,8 +53,10 @@ export class LinkService {
   async progress(token: string, receiptId: string): Promise<UploadStatus> {
     const key = placeOf((await this.#open(token)).recordKey, receiptId)?.key;
     if (!key) throw new ApiError('not-found', 'There is no such upload.');
-    // The judge writes the folder's results.txt last. Once the student has results, so has the teacher.
-    if (!(await new Bucket(this.bucket.s3, this.bucket.name).head(folderResultsKey(key)))) return { state: 'waiting' };
+    // The judge writes the folder's results.txt last. Waiting for it ensures that the teacher has the results by the
+    // time the student sees them.
+    const folderResults = await new Bucket(this.bucket.s3, this.bucket.name).head(folderResultsKey(key));
+    if (!folderResults) return { state: 'waiting' };
     // A board takes more bytes than its verdict, so results are never larger than their upload may be.
     const stored = await readText(this.bucket, key + RESULTS_SUFFIX, MAX_UPLOAD_BYTES);
     const source = stored?.metadata[SOURCE_METADATA];
@@ -74,7 +77,10 @@ export class LinkService {
     return { ...record, recordKey };
   }
 
-  /** One item holds the tags of a link's uploads as a set. So a repeat counts once, and a crowd cannot pass the limit. */
+  /**
+   * Counts an upload against the link's limit. The tags of all its uploads are a set in one item, so a retry counts
+   * once, and uploads that arrive together cannot exceed the limit.
+   */
   async #count({ recordKey, expires }: OpenLink, tag: string): Promise<void> {
     const isCounted = await this.table.update(
       { pk: `link#${hashIn(recordKey)}`, sk: 'uploads' },

@@ -7,7 +7,7 @@ import type { Setting } from '../../functions/aws/runtime.ts';
 import { distPath, suppressRules } from './suite-stack.ts';
 
 export interface HandlerProps {
-  /** Its folder in `functions/`. */
+  /** The name of the function's folder in `functions/`. */
   name: 'judge' | 'api' | 'live' | 'cap';
   memorySize: number;
   timeout: Duration;
@@ -27,7 +27,8 @@ export class Handler extends Construct {
   constructor(scope: Construct, id: string, { name, memorySize, timeout, environment, logDays }: HandlerProps) {
     super(scope, id);
     this.logs = expiringLogs(this, logDays);
-    // No reserved concurrency: a new account may have only 10 runs, and any reservation then fails the deploy.
+    // No concurrency is reserved. A new account may be limited to 10 runs at once, and any reservation then fails the
+    // deploy.
     this.function = new lambda.Function(this, 'Function', {
       description: `Game Suite: ${name}`,
       code: lambda.Code.fromAsset(distPath(`functions/${name}`)),

@@ -22,7 +22,8 @@ export class Health extends Construct {
 
   constructor(scope: Construct, email: string | undefined) {
     super(scope, 'Health');
-    // Not encrypted: CloudWatch cannot use the key that AWS manages, and an alarm's text is no secret.
+    // The topic is not encrypted, because CloudWatch cannot use the key that AWS manages, and an alarm's text is no
+    // secret.
     this.topic = new sns.Topic(this, 'Topic', { enforceSSL: true });
     this.allowPublishing('cloudwatch.amazonaws.com');
     if (email) this.topic.addSubscription(new EmailSubscription(email));
@@ -43,7 +44,7 @@ export class Health extends Construct {
     ).policyDependable;
   }
 
-  /** Goes off when `metric` reaches `threshold` in one of its periods. */
+  /** Adds an alarm that goes off when `metric` reaches `threshold` in one of its periods. */
   alarm(name: string, metric: AlarmMetric, threshold: number, meaning: string): void {
     this.#add(name, metric, meaning, {
       threshold,
@@ -53,7 +54,7 @@ export class Health extends Construct {
     });
   }
 
-  /** Goes off when `metric` is zero or missing for several `periods` in a row. */
+  /** Adds an alarm that goes off when `metric` is zero or missing for several `periods` in a row. */
   alarmOnSilence(name: string, metric: AlarmMetric, periods: number, meaning: string): void {
     this.#add(name, metric, meaning, {
       threshold: 1,

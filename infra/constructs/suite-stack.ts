@@ -4,9 +4,15 @@ import { type App, CfnOutput, Stack, Validations } from 'aws-cdk-lib';
 import type { IConstruct } from 'constructs';
 import type { Settings } from '../settings.ts';
 
-/** `cdk` knows it as `JudgeStack` in every stage, and CloudFormation as `game-suite-STAGE-judge`. */
+/**
+ * The base of every stack. If `part` is `Judge`, `cdk` knows the stack as `JudgeStack` in every stage, and
+ * CloudFormation knows it as `game-suite-STAGE-judge`.
+ */
 export class SuiteStack extends Stack {
-  /** For dashboards and CloudFront's policies, whose names are shared by all of an account's regions. */
+  /**
+   * A name with the region in it, for dashboards and CloudFront's policies, whose names must be unique across all of an
+   * account's regions.
+   */
   readonly globalName: string;
 
   constructor(app: App, part: string, settings: Settings, description: string, { holdsData = false } = {}) {

@@ -18,7 +18,7 @@ import type { GamesParts } from './health.ts';
 const INTERVAL = Duration.minutes(5);
 const MAX_MISSED_RUNS = 4;
 
-/** Anywhere else CloudFormation does not know `AWS::Budgets::Budget`, and refuses the whole template. */
+/** In any other region CloudFormation does not know `AWS::Budgets::Budget`, and refuses the whole template. */
 export const REGIONS_WITH_BUDGETS = [
   ...['us-east-1', 'us-east-2', 'us-west-1', 'us-west-2', 'ca-central-1', 'sa-east-1'],
   ...['eu-central-1', 'eu-west-1', 'eu-west-2', 'eu-west-3'],
@@ -121,7 +121,8 @@ export function addAccountBudget(scope: Construct, { accountBudget }: Settings, 
     return;
   }
   const mayPublish = health.allowPublishing('budgets.amazonaws.com');
-  // It is left unnamed. A change can make CloudFormation replace it, which fails if both have the same name.
+  // The budget has no name. A change can make CloudFormation replace it, which fails if the old and the new one have
+  // the same name.
   const budget = new CfnBudget(scope, 'AccountBudget', {
     budget: {
       budgetType: 'COST',

@@ -7,7 +7,7 @@ import type { ThrottleLimits } from '../../functions/cap/stages.ts';
  * that does not name a parameter keeps the value that it has.
  */
 export class ClosingSwitch {
-  /** `open` or `closed`, once deployed. */
+  /** A token for the parameter's value, which becomes `open` or `closed` during the deploy. */
   readonly position: string;
   readonly #isClosed: CfnCondition;
 
@@ -20,7 +20,7 @@ export class ClosingSwitch {
     this.#isClosed = new CfnCondition(stack, 'IsClosed', { expression: Fn.conditionEquals(this.position, 'closed') });
   }
 
-  /** Zero while the switch is closed, and `limits` otherwise. */
+  /** Returns limits that are zero while the switch is closed, and equal to `limits` otherwise. */
   apply({ ThrottlingRateLimit, ThrottlingBurstLimit }: ThrottleLimits): ThrottleLimits {
     const unlessClosed = (limit: number): number => Token.asNumber(Fn.conditionIf(this.#isClosed.logicalId, 0, limit));
     return {

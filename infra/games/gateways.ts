@@ -11,7 +11,7 @@ import type { ClosingSwitch } from './closing.ts';
 
 /** A burst is this many seconds of the rate. At the default rates, that lets a class of 60 arrive at once. */
 const BURST_SECONDS = 8;
-/** No stage can exceed its account's burst, which in 13 regions is only this. */
+/** A stage's burst cannot exceed its account's, and in 13 regions the account's is only this much. */
 const MAX_BURST = 1250;
 /** The stage's limit is high because pushes may count against it. What pages send is limited on each route. */
 const LIVE_STAGE_RATE = 500;
@@ -57,7 +57,7 @@ export class HttpGateway extends Construct {
   }
 }
 
-/** The WebSocket API. It comes before the functions, which need its address to push. */
+/** The WebSocket API. It is made before the functions, because they need its address to push to it. */
 export class LiveGateway extends Construct {
   readonly stage: gateway.WebSocketStage;
   /** The stage's limits, for the spending cap to put back. */
@@ -92,11 +92,11 @@ export class LiveGateway extends Construct {
   }
 
   routeTo(handler: Handler): void {
-    // An integration for each, since a shared one would permit only its first route to call the function.
+    // Each route has its own integration, since a shared one would permit only its first route to call the function.
     const routes = Object.keys(this.openStage.routeLimits).map((key) =>
       this.#api.addRoute(key, { integration: new WebSocketLambdaIntegration('Handler', handler.function) }),
     );
-    // Settings for a route that is not there yet fail the deploy.
+    // The stage must wait for its routes, because settings for a route that does not exist yet fail the deploy.
     this.stage.node.defaultChild?.node.addDependency(...routes);
   }
 

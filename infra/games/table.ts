@@ -13,7 +13,8 @@ export function gamesTable(scope: Construct, { existingTable, disposable }: Sett
   return tableOf(scope, 'Games', GAMES_TABLE, {
     pointInTimeRecoverySpecification: { pointInTimeRecoveryEnabled: true },
     deletionProtection: !disposable,
-    // Even when a first deploy rolls back, since it could not delete a protected table and would be stuck.
+    // The table is kept even when the first deploy rolls back. The rollback could not delete a protected table, and
+    // would be stuck.
     removalPolicy: RemovalPolicy.RETAIN,
   });
 }

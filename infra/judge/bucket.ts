@@ -9,7 +9,7 @@ import type { Handler } from '../constructs/handler.ts';
 import { suppressRules } from '../constructs/suite-stack.ts';
 import type { Settings } from '../settings.ts';
 
-/** `PutObject` covers every step of a multipart upload but abandoning it. */
+/** `s3:PutObject` covers every step of a multipart upload except aborting it. */
 const READ_AND_WRITE = ['s3:GetObject', 's3:PutObject', 's3:AbortMultipartUpload'];
 
 /** Board files and their results. It outlives the stack, unless the stack's very first deploy rolls back. */
@@ -46,7 +46,7 @@ export function allowFiles(grantee: iam.IGrantable, bucket: s3.IBucket, more: st
     actions: [...READ_AND_WRITE, ...more],
     resourceArns: [bucket.arnForObjects('*')],
   });
-  // Without it, a missing key answers 403 instead of 404.
+  // Without `s3:ListBucket`, a missing key answers 403 instead of 404.
   iam.Grant.addToPrincipal({ grantee, actions: ['s3:ListBucket'], resourceArns: [bucket.bucketArn] });
 }
 
@@ -55,7 +55,7 @@ export function allowLinks(api: Handler, bucket: s3.IBucket): void {
   api.allow(['s3:PutObject'], bucket.arnForObjects('*/*'));
   const readable = [`${RECORD_PREFIX}*`, `*${RESULTS_NAME}`, `*${READING_SUFFIX}`];
   api.allow(['s3:GetObject'], ...readable.map((name) => bucket.arnForObjects(`*/${name}`)));
-  // Without it, a missing key answers 403 instead of 404.
+  // Without `s3:ListBucket`, a missing key answers 403 instead of 404.
   api.allow(['s3:ListBucket'], bucket.bucketArn);
   suppressRules(api, { IAM5: 'An upload link may be for any folder of this one bucket.' });
 }
@@ -69,8 +69,8 @@ export function uploaderPolicy(scope: Construct, bucket: s3.IBucket): iam.Manage
 }
 
 /**
- * The same, but only in an IAM user's own folder, whose name IAM fills in for each request. Someone in a role gets no
- * folder: all that tells them from others in that role is a session name, which they choose themselves.
+ * Grants what `uploaderPolicy` does, but only in an IAM user's own folder, whose name IAM fills in for each request.
+ * People who share a role get no folder: only a session name tells them apart, and they choose that themselves.
  */
 export function ownFolderPolicy(scope: Construct, bucket: s3.IBucket): iam.ManagedPolicy {
   const ownKeys = `${HOME_FOLDER}/\${aws:username}/*`;

@@ -3,7 +3,7 @@ import type { IFunction } from 'aws-cdk-lib/aws-lambda';
 import type { Health } from '../constructs/health.ts';
 import type { Uploads } from './uploads.ts';
 
-/** Longer than the longest run, so that one large file does not set it off. */
+/** This is longer than the judge's longest run, so that one large file does not set the alarm off. */
 const MAX_WAIT = Duration.minutes(20);
 
 export function monitorJudge(health: Health, { queue, deadLetters }: Uploads, judge: IFunction): void {

@@ -9,7 +9,9 @@ import { suppressRules } from '../constructs/suite-stack.ts';
 /** The name under which CDK adds the function that sets a bucket's notifications. */
 const NOTIFICATIONS_HANDLER = 'BucketNotificationsHandler';
 
-/** A message for each new object in a bucket, and a place for those that keep failing. */
+/**
+ * A queue with a message for each new object in a bucket, and a dead-letter queue for the messages that keep failing.
+ */
 export class Uploads extends Construct {
   readonly queue: sqs.Queue;
   readonly deadLetters: sqs.Queue;
@@ -26,12 +28,12 @@ export class Uploads extends Construct {
       visibilityTimeout: consumerTimeout.plus(Duration.seconds(30)),
       deadLetterQueue: { queue: this.deadLetters, maxReceiveCount: MAX_RECEIVES },
     });
-    // A filter cannot exclude, so the judge's own results come through too, and it drops them by name.
+    // An S3 event filter cannot exclude keys, so the judge's own results come through too. The judge drops them by
+    // name.
     bucket.addEventNotification(s3.EventType.OBJECT_CREATED, new SqsDestination(this.queue));
 
-    for (const handler of Stack.of(this).node.children.filter(({ node }) =>
-      node.id.startsWith(NOTIFICATIONS_HANDLER),
-    )) {
+    const handlers = Stack.of(this).node.children.filter(({ node }) => node.id.startsWith(NOTIFICATIONS_HANDLER));
+    for (const handler of handlers) {
       suppressRules(handler, {
         IAM4: "CDK's own function, which runs only during a deploy, logs through the basic policy.",
       });

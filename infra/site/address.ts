@@ -9,7 +9,10 @@ import { suppressRules } from '../constructs/suite-stack.ts';
 /** The name under which CDK adds the function that makes the call. */
 const CALLER = `AWS${AwsCustomResource.PROVIDER_FUNCTION_UUID.replaceAll('-', '')}`;
 
-/** Puts the site's address in the judge's bucket, which is all that a teacher who makes an upload link can read. */
+/**
+ * Writes the site's address into the judge's bucket. `game-suite link` needs that address, and a teacher may have
+ * access to nothing but the bucket.
+ */
 export class SiteAddress extends Construct {
   constructor(scope: Construct, bucket: IBucket, url: string, logDays: number) {
     super(scope, 'Address');

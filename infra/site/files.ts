@@ -34,8 +34,8 @@ export class SiteFiles extends Construct {
   }
 
   /**
-   * Assets go first, so that no page names one that is missing. Old ones stay, for pages that are still open.
-   * Every other file is `no-cache`, so CloudFront needs no invalidation, and the deploy waits for none.
+   * Uploads the site. The assets go first, so that no page names one that is missing, and old assets stay for pages
+   * that are still open. Every other file is `no-cache`, so the deploy need not wait for a CloudFront invalidation.
    */
   publish(logDays: number): void {
     const common = { destinationBucket: this.#bucket, prune: false, logGroup: expiringLogs(this, logDays) };

@@ -8,7 +8,7 @@ export type LevelDb = ClassicLevel<string, unknown>;
 export type Batch = BatchOperation<LevelDb, string, unknown>[];
 
 const SPARE_BYTES = 256 * 1024;
-/** Every key in use lies between these. */
+/** Every key in the database sorts between these two. */
 const [FIRST_KEY, LAST_KEY] = [' ', '~'];
 
 /** LevelDB, with writes that take effect whole or not at all, and that work again after the disk has been full. */
@@ -22,7 +22,7 @@ export class Database {
   }
 
   async read<T>(work: (level: LevelDb) => Promise<T>): Promise<T> {
-    // A write opens the database, or waits for the one that is opening it.
+    // An empty write opens the database, or waits for the write that is already opening it.
     if (this.#level.status !== 'open') await this.write(async () => {});
     return work(this.#level);
   }
@@ -34,7 +34,8 @@ export class Database {
       const batch: Batch = [];
       const result = await work(this.#level, batch);
       await this.#level.batch(batch, { sync: true }).catch((error: unknown) => {
-        // Half a record may be left in LevelDB's log, and whatever followed it there would be dropped at the next start.
+        // The failed write may have left half a record in LevelDB's log, and LevelDB would drop all later records at
+        // the next start. Reopening the database before the next write starts a new log.
         this.#needsOpening = true;
         throw error;
       });
@@ -44,23 +45,25 @@ export class Database {
     return written;
   }
 
-  /** Rewrites the files. Until then, what was deleted or replaced is still in them. */
+  /** Rewrites LevelDB's files, which until then still hold the items that were deleted or replaced. */
   async compact(): Promise<void> {
-    // LevelDB rewrites only the files whose range of keys meets a newer file's. These two writes make one that meets all.
+    // LevelDB rewrites a file only if its range of keys overlaps that of a newer file. Deleting the first and the last
+    // possible key makes a new file that overlaps all the others.
     await this.write(async (_, batch) => batch.push({ type: 'del', key: FIRST_KEY }, { type: 'del', key: LAST_KEY }));
     await this.read((level) => level.compactRange(FIRST_KEY, LAST_KEY));
   }
 
-  /** A later call opens it again. */
+  /** Closes the database and writes the checksums of its files. The next read or write opens it again. */
   async close(): Promise<void> {
     await this.#lastWrite;
     await this.#level.close();
     this.#needsOpening = true;
-    // On a full disk the earlier checksums stay, and they still hold.
-    await writeChecksums(this.folder).catch((error: unknown) => isDiskFull(error) || Promise.reject(error));
+    // On a full disk the earlier checksums stay. They are still right, since the bytes that they cover never change.
+    await writeChecksums(this.folder).catch((error: unknown) => {
+      if (!isDiskFull(error)) throw error;
+    });
   }
 
-  /** Opening starts a new log. */
   async #open(): Promise<void> {
     if (this.#level.status === 'open') {
       await this.#checkRoomToOpen();
@@ -70,7 +73,10 @@ export class Database {
     this.#needsOpening = false;
   }
 
-  /** Opening rewrites the log and the manifest. Until they would fit, the database stays open so that it can be read. */
+  /**
+   * Throws if the disk has no room to reopen the database, which rewrites its log and its manifest. This is checked
+   * before closing, so that reads go on working while the disk is full.
+   */
   async #checkRoomToOpen(): Promise<void> {
     let bytes = SPARE_BYTES;
     for (const name of await readdir(this.folder)) {

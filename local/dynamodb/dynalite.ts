@@ -1,7 +1,7 @@
 /**
- * Runs the operations of dynalite, a DynamoDB written in JavaScript, on our own `Database`. Its own storage writes an
- * item and each of its index entries separately, so a crash can part them, and it ends the process when a write fails.
- * The keys are the same as in its storage.
+ * Runs the operations of dynalite, a DynamoDB written in JavaScript, on our own `Database`. dynalite's own storage
+ * writes an item and each of its index entries separately, so a crash can leave an index out of date. It also ends the
+ * process when a write fails. We use the same keys as it does, so its folders still open.
  */
 import { createRequire } from 'node:module';
 import { Readable } from 'node:stream';
@@ -22,7 +22,7 @@ const { updateIndexes } = load('dynalite/db');
 type Callback = (error?: unknown, value?: unknown) => void;
 type Range = Partial<Record<'gt' | 'gte' | 'lt' | 'lte', string>>;
 
-/** An error in the shape that dynalite gives to those that are DynamoDB's answer. */
+/** An error that DynamoDB would answer with, such as a failed condition. dynalite throws these as plain objects. */
 export interface DynamoDbError {
   statusCode: number;
   body: object;
@@ -35,12 +35,13 @@ function refusal(type: string, message: string): DynamoDbError {
 /** Narrows a range of keys to those that start with `prefix`. */
 function within(prefix: string, { gt, gte = '', lt = '\xff', lte, ...options }: Range = {}): Range {
   const from = gt ? { gt: prefix + gt } : { gte: prefix + gte };
-  return { ...options, ...from, ...(lte ? { lte: prefix + lte } : { lt: prefix + lt }) };
+  const to = lte ? { lte: prefix + lte } : { lt: prefix + lt };
+  return { ...options, ...from, ...to };
 }
 
-/** What dynalite calls a store. It reads from `level`, and writes into `batch`. */
+/** Builds the storage object that dynalite's operations expect. It reads from `level`, and adds writes to `batch`. */
 function storeOn(level: LevelDb, batch: Batch): object {
-  function section(prefix: string): object {
+  function sublevel(prefix: string): object {
     return {
       get: (key: string, done: Callback) => done(null, level.getSync(prefix + key)),
       put(key: string, value: unknown, done: Callback) {
@@ -52,7 +53,7 @@ function storeOn(level: LevelDb, batch: Batch): object {
         done();
       },
       createValueStream: (range: Range) => Readable.from(level.values(within(prefix, range))),
-      // Writes take turns already.
+      // `Database` already runs one write at a time, so this lock is granted at once.
       lock: (_key: string, locked: (release: (done: Callback) => Callback) => void) => locked((done) => done),
     };
   }
@@ -65,11 +66,11 @@ function storeOn(level: LevelDb, batch: Batch): object {
   }
   return {
     options: OPTIONS,
-    tableDb: section('table~'),
+    tableDb: sublevel('table~'),
     getTable,
-    getItemDb: (table: string) => section(`item-${table}~`),
+    getItemDb: (table: string) => sublevel(`item-${table}~`),
     getIndexDb: (type: string, table: string, index: string) =>
-      section(`index-${type.toLowerCase()}~${table}~${index}~`),
+      sublevel(`index-${type.toLowerCase()}~${table}~${index}~`),
   };
 }
 
@@ -88,10 +89,10 @@ export function runOperation(database: Database, operation: string, request: unk
   return Promise.reject(refusal('UnknownOperationException', `The local database has no ${operation}.`));
 }
 
-/** What DynamoDB does by itself: deletes the items whose `attribute`, in seconds since 1970, has passed. */
+/** Does the work of DynamoDB's time to live: deletes each item whose `attribute`, in seconds since 1970, has passed. */
 export async function deleteExpired(database: Database, TableName: string, attribute: string): Promise<void> {
   const now = Date.now() / 1000;
-  const isExpired = {
+  const ifExpired = {
     ConditionExpression: '#expires <= :now',
     ExpressionAttributeNames: { '#expires': attribute },
     ExpressionAttributeValues: { ':now': { N: String(now) } },
@@ -100,17 +101,22 @@ export async function deleteExpired(database: Database, TableName: string, attri
     const { KeySchema = [] } = (level.getSync(`table~${TableName}`) ?? {}) as TableDescription;
     const items = level.values(within(`item-${TableName}~`)) as AsyncIterable<Record<string, AttributeValue>>;
     for await (const item of items) {
-      if (!(Number(item[attribute]?.N) <= now)) continue;
+      const hasExpired = Number(item[attribute]?.N) <= now;
+      if (!hasExpired) continue;
       const Key = Object.fromEntries(KeySchema.map(({ AttributeName = '' }) => [AttributeName, item[AttributeName]]));
-      // An item that has been given more time meanwhile fails the condition, which is an answer and not an `Error`.
-      await runOperation(database, 'DeleteItem', { TableName, Key, ...isExpired }).catch((error: unknown) => {
+      // If the item has been renewed since it was read, the condition fails. That rejects with a `DynamoDbError`, which
+      // is ignored here, while a failure of the disk is an `Error`.
+      await runOperation(database, 'DeleteItem', { TableName, Key, ...ifExpired }).catch((error: unknown) => {
         if (error instanceof Error) throw error;
       });
     }
   });
 }
 
-/** Mends a data folder that crashed under dynalite's own storage, which release 1.0.0 used. It runs once for a folder. */
+/**
+ * Builds the indexes anew, once for each data folder. Release 1.0.0 used dynalite's own storage, so a crash may have
+ * left its indexes out of date.
+ */
 export function rebuildIndexes(database: Database): Promise<void> {
   return database.write(async (level, batch) => {
     if (level.getSync(INDEXES_REBUILT)) return;

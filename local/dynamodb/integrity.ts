@@ -1,6 +1,6 @@
 /**
- * Whether a database's folder is whole. LevelDB cannot be left to find out: given a folder with a file missing or
- * damaged, it may start afresh or skip what it cannot read, and then it deletes the files that it did not use.
+ * Checks a database's folder for damage before LevelDB opens it. If a file is missing or damaged, LevelDB itself may
+ * start afresh or skip what it cannot read, and it then deletes the files that it did not use.
  */
 import { createHash } from 'node:crypto';
 import { createReadStream, existsSync } from 'node:fs';
@@ -11,15 +11,19 @@ import { ClassicLevel } from 'classic-level';
 import { errorCode } from '../../core/error-code.ts';
 import { OWNER_ONLY } from '../folders.ts';
 
-/** A line for each finished file: its name, its size and its SHA-256. LevelDB does not check its tables as it reads them. */
+/**
+ * This file lists the name, size and SHA-256 of each table and manifest, because LevelDB does not verify its tables as
+ * it reads them.
+ */
 const CHECKSUMS = 'CHECKSUMS';
 
-/** LevelDB's files: tables never change, and the manifest, which lists them, only grows. */
+/** LevelDB never changes a table file, and only appends to the manifest, which lists the tables. */
 const isTable = (name: string): boolean => name.endsWith('.ldb');
 const isManifest = (name: string): boolean => name.startsWith('MANIFEST-');
-/** It has the writes that are in no table yet. There is always one. */
+/** The write-ahead log has the writes that are in no table yet. A whole database always has one. */
 const isWriteLog = (name: string): boolean => name.endsWith('.log');
-const isPart = (name: string): boolean => isTable(name) || isManifest(name) || isWriteLog(name) || name === 'CURRENT';
+const isDatabaseFile = (name: string): boolean =>
+  isTable(name) || isManifest(name) || isWriteLog(name) || name === 'CURRENT';
 
 async function hashOfStart(path: string, bytes: number): Promise<string> {
   const hash = createHash('sha256');
@@ -38,7 +42,10 @@ export async function writeChecksums(folder: string): Promise<void> {
   await rename(join(folder, `${CHECKSUMS}.new`), join(folder, CHECKSUMS));
 }
 
-/** A listed file may have gone since, in LevelDB's ordinary work. If it is still needed, opening fails. */
+/**
+ * Returns the name of a file that does not match its checksum, or null. A listed file that is missing is passed over,
+ * since LevelDB deletes tables as it merges them. If that file is still needed, opening the copy will fail.
+ */
 async function changedFile(folder: string, names: string[]): Promise<string | null> {
   const lines = names.includes(CHECKSUMS) ? await readFile(join(folder, CHECKSUMS), 'utf8') : '';
   for (const [, name = '', size, hash] of lines.matchAll(/^(\S+) (\d+) ([\da-f]{64})$/gm)) {
@@ -47,10 +54,10 @@ async function changedFile(folder: string, names: string[]): Promise<string | nu
   return null;
 }
 
-/** Opens a copy, which LevelDB is free to spoil, and reads all of it. */
+/** Opens a copy of the database, which LevelDB is free to change, and reads all of it. Returns the damage, or null. */
 async function damageInCopy(folder: string, names: string[], copy: string): Promise<string | null> {
   await mkdir(copy, OWNER_ONLY);
-  for (const name of names.filter(isPart)) {
+  for (const name of names.filter(isDatabaseFile)) {
     const [from, to] = [join(folder, name), join(copy, name)];
     // A hard link takes no room, but not every disk has them.
     await (isTable(name) ? link(from, to).catch(() => copyFile(from, to)) : copyFile(from, to));
@@ -59,7 +66,7 @@ async function damageInCopy(folder: string, names: string[], copy: string): Prom
   try {
     await level.open();
     for await (const _ of level.values());
-    // That it skipped some writes, LevelDB says only in its diary.
+    // When LevelDB skips damaged writes, it throws no error. It only says so in its diagnostic file, LOG.
     return /dropping \d+ bytes/.test(await readFile(join(copy, 'LOG'), 'utf8')) ? 'its .log file is damaged' : null;
   } catch (error) {
     const { message } = ((error as Error).cause ?? error) as Error;
@@ -71,10 +78,12 @@ async function damageInCopy(folder: string, names: string[], copy: string): Prom
   }
 }
 
-/** What is wrong with the database in `folder`, which is left as it is. Null if it is whole, or there is none yet. */
+/**
+ * Says what is wrong with the database in `folder`, without changing it. Returns null if it is whole, or not made yet.
+ */
 export async function findDamage(folder: string): Promise<string | null> {
   const names = existsSync(folder) ? await readdir(folder) : [];
-  if (!names.some((name) => isPart(name) || name === CHECKSUMS)) return null;
+  if (!names.some((name) => isDatabaseFile(name) || name === CHECKSUMS)) return null;
   if (!names.includes('CURRENT')) return 'its file CURRENT is missing';
   if (!names.some(isWriteLog)) return 'its .log file, which has the latest writes, is missing';
   const changed = await changedFile(folder, names);

@@ -1,4 +1,4 @@
-/** As much of DynamoDB's protocol as the functions use. Signatures are not verified. */
+/** Serves as much of DynamoDB's protocol as the functions use. */
 import { json } from 'node:stream/consumers';
 import { GAMES_TABLE } from '../../functions/tables.ts';
 import { LOCAL_GAMES_TABLE } from '../clients.ts';
@@ -27,18 +27,19 @@ function handlerFor(database: Database): RequestHandler {
   };
 }
 
-/** Leaves nothing in the database's files of what has expired or been deleted. */
+/** Deletes the expired items, and erases all deleted items from the database's files. */
 async function sweep(database: Database): Promise<void> {
   if (GAMES_TABLE.timeToLive) await deleteExpired(database, LOCAL_GAMES_TABLE, GAMES_TABLE.timeToLive);
   await database.compact();
 }
 
-/** `onSweepFailed` hears of a sweep that will have to wait for the next hour, as on a full disk. */
+/** `onSweepFailed` is called if a sweep fails, as on a full disk. The next sweep is an hour later. */
 export async function startDynamoDb(folder: string, onSweepFailed = (_error: unknown): void => {}): Promise<Service> {
   const database = new Database(folder);
   await rebuildIndexes(database);
   await sweep(database).catch(onSweepFailed);
-  // Closing writes the files' checksums, which a process that is killed later would never do. The next call reopens it.
+  // Closing writes the files' checksums. It is done now too, in case the process is killed later. The first request
+  // reopens the database.
   await database.close();
 
   let sweeping = Promise.resolve();

@@ -1,20 +1,23 @@
-/** What the operating system can tell of other programs' work in a folder. */
+/** Asks the operating system what other programs are doing in a folder. */
 import { type FSWatcher, watch } from 'node:fs';
 import { readdir, readFile, readlink, realpath } from 'node:fs/promises';
 import { setTimeout as sleep } from 'node:timers/promises';
 
-/** Elsewhere Node imitates this, at the cost of a watcher for every file. */
+/** These systems can watch a whole tree. On others Node imitates that, at the cost of a watcher for every file. */
 const CAN_WATCH_A_TREE = process.platform === 'darwin' || process.platform === 'win32';
 
-/** Learns whether anything under `root` has changed. Each scan makes a new one, so it never has stale folders. */
-export class Notifications {
+/**
+ * Notices whether anything under `root` has changed. Each scan makes a new one, so it never watches a folder that has
+ * gone.
+ */
+export class ChangeWatcher {
   readonly #watchers: FSWatcher[] = [];
   #hasChanged = false;
   #wake = (): void => {};
 
   constructor(private readonly root: string) {}
 
-  /** Call it for each folder before reading that folder, so that no change falls in between. */
+  /** Call this for each folder before reading that folder, so that a change between the two is not missed. */
   watch(folder: string): void {
     if (CAN_WATCH_A_TREE && folder !== this.root) return;
     const onChange = (): void => {
@@ -28,7 +31,7 @@ export class Notifications {
     }
   }
 
-  /** Ends at once if there has been a change already. */
+  /** Waits for a change for up to `maxMs`. Returns at once if there has been one already. */
   async waitForChange(maxMs: number, signal: AbortSignal): Promise<void> {
     if (this.#hasChanged || signal.aborted) return;
     const waiting = new AbortController();
@@ -46,7 +49,7 @@ export class Notifications {
 /** The bits of a descriptor's flags that are zero when it is only for reading. */
 const ACCESS_MODE = 0o3;
 
-/** Those of `paths` that a program has open for writing. Only Linux tells; elsewhere this finds none. */
+/** Returns those of `paths` that some program has open for writing. Only Linux tells, so elsewhere it finds none. */
 export async function openForWriting(paths: string[]): Promise<Set<string>> {
   const found = new Set<string>();
   if (paths.length === 0 || process.platform !== 'linux') return found;
@@ -62,7 +65,7 @@ export async function openForWriting(paths: string[]): Promise<Set<string>> {
       const flags = /^flags:\s*(\d+)/m.exec(await readFile(`/proc/${pid}/fdinfo/${fd}`, 'utf8'))?.[1] ?? '0';
       if (Number.parseInt(flags, 8) & ACCESS_MODE) found.add(path);
     });
-    // A descriptor can close, or be someone else's, while we look.
+    // A check fails if the descriptor closes while we look, or belongs to another user. That counts as not open.
     await Promise.allSettled(checks);
   }
   return found;

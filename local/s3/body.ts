@@ -1,4 +1,4 @@
-/** The body of an upload: its framing, its length and its checksums. */
+/** Reads the body of an upload, and verifies its length and its checksums. */
 import type { IncomingMessage } from 'node:http';
 import { Crc32, Crc32c, Crc64Nvme } from '@aws-sdk/checksums/crc';
 import { Md5 } from '@aws-sdk/checksums/md5';
@@ -9,7 +9,7 @@ import { S3Error } from './errors.ts';
 const LF = 10;
 const MAX_CHUNK_HEADER_BYTES = 1024;
 
-/** By the header, or trailer, in which a client sends each. */
+/** The checksum algorithms, by the name of the header or trailer in which a client sends each. */
 const CHECKSUMS = {
   'content-md5': Md5,
   'x-amz-checksum-crc32': Crc32,
@@ -20,10 +20,11 @@ const CHECKSUMS = {
 };
 
 /**
- * The SDK sends a stream as `SIZE[;signature]\r\nDATA\r\n`, over and over, then a size of 0 and lines of `NAME:VALUE`.
- * This yields the data, and puts those last lines into `trailers`.
+ * Decodes the `aws-chunked` encoding, in which the SDK sends a stream. Each chunk is `SIZE[;signature]\r\nDATA\r\n`. A
+ * size of 0 ends the chunks, and is followed by trailers of the form `NAME:VALUE`. This yields the data, and puts the
+ * trailers into `trailers`.
  */
-async function* unframed(body: AsyncIterable<Buffer>, trailers: Map<string, string>): AsyncGenerator<Buffer> {
+async function* decodeChunks(body: AsyncIterable<Buffer>, trailers: Map<string, string>): AsyncGenerator<Buffer> {
   let line = '';
   let bytesLeft = 0;
   let isInTrailers = false;
@@ -57,11 +58,11 @@ export function tooLarge(): S3Error {
   return new S3Error('EntityTooLarge', `An object is at most ${MAX_OBJECT_BYTES / 2 ** 30} GiB.`);
 }
 
-/** An upload's content. One that is too large is refused before it is read, and a damaged one after its last byte. */
+/** Yields an upload's content. It throws at the start if the upload is too large, and at the end if it is damaged. */
 export async function* contentOf(request: IncomingMessage): AsyncGenerator<Buffer> {
   const { headers } = request;
-  const isFramed = String(headers['x-amz-content-sha256']).startsWith('STREAMING-');
-  const statedSize = Number(isFramed ? headers['x-amz-decoded-content-length'] : headers['content-length']);
+  const isChunked = String(headers['x-amz-content-sha256']).startsWith('STREAMING-');
+  const statedSize = Number(isChunked ? headers['x-amz-decoded-content-length'] : headers['content-length']);
   if (statedSize > MAX_OBJECT_BYTES) throw tooLarge();
 
   const checksums = Object.entries(CHECKSUMS)
@@ -71,7 +72,7 @@ export async function* contentOf(request: IncomingMessage): AsyncGenerator<Buffe
   // The connection must outlive a failure to store the content, so that the client can be told why.
   const body = request.iterator({ destroyOnReturn: false });
   let size = 0;
-  for await (const chunk of isFramed ? unframed(body, trailers) : body) {
+  for await (const chunk of isChunked ? decodeChunks(body, trailers) : body) {
     size += chunk.length;
     if (size > MAX_OBJECT_BYTES) throw tooLarge();
     for (const { checksum } of checksums) checksum.update(chunk);

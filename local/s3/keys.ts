@@ -8,7 +8,7 @@ import { S3Error } from './errors.ts';
 const MAX_NAME_BYTES = 255;
 const FORBIDDEN = process.platform === 'win32' ? /[\0\\:*?"<>|]|[. ]$/ : /\0/;
 
-/** The key in `/bucket/key`. `URL` is no use here, since it would resolve `..`. */
+/** Takes the key out of a path such as `/bucket/key`. It avoids `URL`, which would resolve any `..` in the key. */
 export function keyIn(path: string): string {
   let decoded: string;
   try {
@@ -25,7 +25,9 @@ function invalidKey(why: string): S3Error {
   return new S3Error('InvalidArgument', `This bucket is a plain folder, so ${why}.`);
 }
 
-/** The file for a key. Refuses a key that would leave the folder, by its name or through a link. */
+/**
+ * Returns the path of a key's file. Refuses a key that would leave the bucket's folder, by its name or through a link.
+ */
 export function pathOf(root: string, key: string): string {
   if (Buffer.byteLength(key) > MAX_KEY_BYTES) throw new S3Error('KeyTooLongError', 'A key is at most 1,024 bytes.');
   let path = root;
@@ -43,7 +45,7 @@ export function pathOf(root: string, key: string): string {
   return path;
 }
 
-/** The limit that a board file's key breaks, so that it could have no results beside it; null if it keeps to them. */
+/** If a board file's key is too long to have results beside it, this describes the limit. Otherwise it returns null. */
 export function limitBrokenBy(key: string): string | null {
   if (!isBoardFile(key)) return null;
   if (Buffer.byteLength(nameOf(key) + RESULTS_SUFFIX) > MAX_NAME_BYTES)

@@ -1,7 +1,7 @@
 import type { BucketFile, FolderStore } from './store.ts';
 
 const MAX_KEYS = 1000;
-/** The query parameters that only adjust a listing. */
+/** The query parameters that adjust a listing, as opposed to those that choose another operation. */
 export const LIST_OPTIONS = [
   'prefix',
   'delimiter',
@@ -25,7 +25,7 @@ export async function listObjects(store: FolderStore, bucket: string, query: URL
   const isEncoded = query.get('encoding-type') === 'url';
   const shown = (text: string): string => (isEncoded ? encodeURIComponent(text).replaceAll('%2F', '/') : text);
 
-  /** A file by its key, or null for a common prefix. */
+  /** Each file by its key. A common prefix, which is how S3 lists a subfolder, has null instead. */
   const entries = new Map<string, BucketFile | null>();
   for (const file of await store.files(prefix)) {
     const cut = delimiter ? file.key.indexOf(delimiter, prefix.length) : -1;

@@ -17,7 +17,10 @@ interface MultipartUpload {
   parts: Map<number, StagedFile>;
 }
 
-/** The calls of a multipart upload. An upload does not outlive the process, and its parts go at the next start. */
+/**
+ * Answers the calls of a multipart upload. An unfinished upload ends with the process, and its parts are deleted at the
+ * next start.
+ */
 export class MultipartUploads {
   readonly #uploads = new Map<string, MultipartUpload>();
 
@@ -37,7 +40,8 @@ export class MultipartUploads {
     const number = Number(query.get('partNumber'));
     const source = copySourceOf(call);
     const part = await this.store.stage(source?.content ?? contentOf(request));
-    // The upload may have been aborted meanwhile.
+    // A part that is sent again replaces its earlier copy. If the upload was aborted meanwhile, the new part is
+    // deleted.
     const unwanted = this.#uploads.has(id) ? parts.get(number) : part;
     if (unwanted) rmSync(unwanted.path, { force: true });
     parts.set(number, part);

@@ -12,7 +12,7 @@ import { readDeletion, sendXml } from './xml.ts';
 
 export interface S3Request {
   store: FolderStore;
-  /** Empty in a call on the bucket. */
+  /** This is empty in a request to the bucket itself, such as a listing. */
   key: string;
   query: URLSearchParams;
   request: IncomingMessage;
@@ -35,6 +35,7 @@ function checkEtag({ etag }: ObjectInfo, wanted: unknown): void {
     throw new S3Error('PreconditionFailed', 'The object has another ETag.');
 }
 
+/** Parses a `Range` header: `bytes=10-19`, `bytes=10-` for the rest, or `bytes=-10` for the last ten. */
 function rangeOf(header: unknown, size: number): { start: number; end: number } | null {
   const [, from, to] = /^bytes=(\d*)-(\d*)$/.exec(String(header)) ?? [];
   if (!from && !to) return null;
@@ -58,14 +59,15 @@ function openObject(store: FolderStore, key: string, wantedEtag: unknown, rangeH
   }
 }
 
-/** What a request asks to have copied; null if it brings its own content. */
+/** Opens the object that a copy request names. Returns null for an ordinary upload, which brings its own content. */
 export function copySourceOf({
   store,
   request: { headers },
 }: S3Request): { object: ObjectInfo; content: Readable } | null {
   const source = headers['x-amz-copy-source'];
   if (!source) return null;
-  const [etag, range] = [headers['x-amz-copy-source-if-match'], headers['x-amz-copy-source-range']];
+  const etag = headers['x-amz-copy-source-if-match'];
+  const range = headers['x-amz-copy-source-range'];
   return openObject(store, keyIn(String(source)), etag, range);
 }
 
@@ -110,7 +112,8 @@ export async function putObject(call: S3Request): Promise<void> {
   const { store, key, request, response } = call;
   if (key.endsWith('/')) {
     store.makeFolder(key.slice(0, -1));
-    return void response.end();
+    response.end();
+    return;
   }
   pathToWrite(store.root, key);
   const source = copySourceOf(call);

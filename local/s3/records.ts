@@ -11,21 +11,21 @@ export interface ObjectHeaders {
   metadata: Record<string, string>;
 }
 
-/** A file as it was when its record was written. */
+/** The state of a file when its record was written. A file whose state differs was changed by another program. */
 export interface FileState {
-  /** Changes with anything that is done to the file. */
+  /** The file's size and ctime, which changes with anything that is done to the file. */
   stamp: string;
-  /** Stays the same when the file is only renamed, moved or given other permissions. */
+  /** The file's inode and mtime, which stay the same when it is only renamed, moved or given other permissions. */
   identity: string;
-  /** With its owner. Format 1 lacks them. */
+  /** The file's mode, owner and group. Records of format 1 lack them. */
   permissions?: string;
 }
 
-/** What S3 knows of an object and a file does not. */
+/** What S3 would know about an object, and a plain file cannot hold. */
 export interface ObjectRecord extends ObjectHeaders, FileState {
   key: string;
   etag: string;
-  /** ISO 8601. */
+  /** The time of the upload, in ISO 8601. */
   uploadedAt: string;
   /** The judge has dealt with this upload. */
   isHandled: boolean;
@@ -40,7 +40,7 @@ export function fileStateOf(stats: Stats): Required<FileState> {
   return { stamp: stampOf(stats), identity: `${ino} ${mtimeMs}`, permissions: `${mode} ${uid} ${gid}` };
 }
 
-/** A small file for each object, kept outside the bucket's folder. All of them are also held in memory. */
+/** Keeps each object's record as a small JSON file outside the bucket's folder, and all of them in memory too. */
 export class ObjectRecords {
   readonly #byKey = new Map<string, ObjectRecord>();
   readonly #byIdentity = new Map<string, ObjectRecord>();

@@ -28,14 +28,16 @@ export interface BucketFile {
 
 export type ObjectInfo = ObjectRecord & { size: number };
 
-/** A whole file in the scratch folder. */
+/** An upload that has been received whole into the scratch folder, and is not an object yet. */
 export interface StagedFile {
   path: string;
   etag: string;
   size: number;
 }
 
-/** Objects as plain files. An object appears whole or not at all, and replacing it does not disturb a download. */
+/**
+ * Keeps objects as plain files. An object appears whole or not at all, and replacing it does not disturb a download.
+ */
 export class FolderStore {
   readonly root: string;
   readonly records: ObjectRecords;
@@ -73,7 +75,10 @@ export class FolderStore {
     return { path, etag: md5.digest('hex'), size: statSync(path).size };
   }
 
-  /** Synchronous, so that no request sees the file without its record. A crash in between looks like a copied-in file. */
+  /**
+   * Makes a staged file the object at `key`. This is synchronous, so that no request sees the file without its record.
+   * After a crash between the two, the file is taken for one that was copied in, and is judged all the same.
+   */
   commit(key: string, { path, etag }: StagedFile, { contentType, metadata }: ObjectHeaders): ObjectInfo {
     try {
       const target = pathToWrite(this.root, key);
@@ -81,9 +86,10 @@ export class FolderStore {
       renameSync(path, target);
       flushFolder(dirname(target));
       const file = { key, stats: statSync(target) };
+      // No two uploads get the same time, so that it is always clear which is the newest.
       this.#lastTime = Math.max(Date.now(), this.#lastTime + 1);
       const uploadedAt = new Date(this.#lastTime).toISOString();
-      return this.#announce(file, { ...unrecorded(file), contentType, metadata, etag, uploadedAt });
+      return this.#announce(file, { ...defaultRecord(file), contentType, metadata, etag, uploadedAt });
     } catch (error) {
       throw ['EEXIST', 'ENOTDIR', 'EISDIR'].includes(errorCode(error)) ? fileAndFolderClash() : error;
     }
@@ -95,19 +101,20 @@ export class FolderStore {
   }
 
   /**
-   * Takes a file that was copied into the folder as an upload, unless it has changed again. As on S3, the same content
-   * copied in again is a new upload, even with its old date. A change of permissions alone is not.
+   * Treats a file that was copied into the folder as an upload, unless it has changed again since the scan. As on S3,
+   * the same content copied in again is a new upload, even with its old date. A change of permissions alone is not.
    */
   adoptCopied(file: BucketFile, md5: string | null, arrivedAt: number): void {
     const state = fileStateOf(file.stats);
     const known = this.records.get(file.key);
     if (!this.isUnchanged(file) || known?.stamp === state.stamp) return;
     const isSameFile = known?.etag === md5 && known.identity === state.identity;
-    if (isSameFile && (known.permissions ?? state.permissions) !== state.permissions) {
+    const hasNewPermissions = known?.permissions !== undefined && known.permissions !== state.permissions;
+    if (isSameFile && hasNewPermissions) {
       this.records.set({ ...known, ...state });
     } else {
       const uploadedAt = new Date(arrivedAt).toISOString();
-      this.#announce(file, { ...unrecorded(file), ...(md5 && { etag: md5 }), uploadedAt });
+      this.#announce(file, { ...defaultRecord(file), ...(md5 && { etag: md5 }), uploadedAt });
     }
   }
 
@@ -123,7 +130,7 @@ export class FolderStore {
     if (record?.stamp === stamp && record.uploadedAt === uploadedAt) this.records.set({ ...record, isHandled: true });
   }
 
-  /** The caller closes `fd`. */
+  /** Opens an object for reading, or throws `NoSuchKey`. The caller closes `fd`. */
   open(key: string): ObjectInfo & { fd: number } {
     const missing = new S3Error('NoSuchKey', 'There is no object with that key.');
     try {
@@ -145,7 +152,8 @@ export class FolderStore {
 
   has(key: string): boolean {
     try {
-      return Boolean(this.head(key));
+      this.head(key);
+      return true;
     } catch (error) {
       if (errorCode(error) === 'NoSuchKey') return false;
       throw error;
@@ -159,7 +167,7 @@ export class FolderStore {
     if (record?.stamp === stamp) return { ...record, size: stats.size };
     // Results keep their metadata when their folder is renamed, or the judge would take them for someone's own.
     const moved = isBoardFile(key) ? undefined : this.records.withIdentity(identity);
-    return { ...(moved ?? unrecorded(file)), key, size: stats.size };
+    return { ...(moved ?? defaultRecord(file)), key, size: stats.size };
   }
 
   makeFolder(key: string): void {
@@ -179,18 +187,23 @@ export class FolderStore {
     }
   }
 
-  /** Every file whose key starts with `prefix`, in no order. Links are left out. `onFolder` is told each folder first. */
+  /**
+   * Lists every file whose key starts with `prefix`, in no order and without symbolic links. `onFolder` is called for
+   * each folder before it is read.
+   */
   files(prefix = '', onFolder: (path: string) => void = () => {}): Promise<BucketFile[]> {
     const filesIn = async (path: string, folderKey: string): Promise<BucketFile[]> => {
       onFolder(path);
       const entries = await readdir(path, { withFileTypes: true }).catch(() => []);
       const found = entries.map(async (entry): Promise<BucketFile[]> => {
         const key = folderKey + entry.name;
-        if (entry.isDirectory())
-          return key.startsWith(prefix) || prefix.startsWith(`${key}/`)
-            ? filesIn(join(path, entry.name), `${key}/`)
-            : [];
-        const stats = key.startsWith(prefix) ? await lstat(join(path, entry.name)).catch(() => null) : null;
+        if (entry.isDirectory()) {
+          const mayHoldMatches = key.startsWith(prefix) || prefix.startsWith(`${key}/`);
+          return mayHoldMatches ? filesIn(join(path, entry.name), `${key}/`) : [];
+        }
+        if (!key.startsWith(prefix)) return [];
+        const stats = await lstat(join(path, entry.name)).catch(() => null);
+        // Node puts U+FFFD in place of bytes that are not UTF-8, and then cannot find the file under that name.
         if (!stats && key.includes('\ufffd')) this.onBadName(key);
         return stats?.isFile() ? [{ key, stats }] : [];
       });
@@ -200,8 +213,11 @@ export class FolderStore {
   }
 }
 
-/** The record for a file that has none. As with a multipart upload, the dash says that the ETag is no checksum. */
-function unrecorded({ key, stats }: BucketFile): ObjectRecord {
+/**
+ * Makes up a record for a file that has none. Its ETag ends in `-1`, like that of a multipart upload, which tells
+ * clients that it is not the MD5 of the content.
+ */
+function defaultRecord({ key, stats }: BucketFile): ObjectRecord {
   return {
     key,
     ...fileStateOf(stats),

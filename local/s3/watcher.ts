@@ -1,4 +1,4 @@
-/** Takes files that are copied into the bucket's folder as uploads. */
+/** Treats files that are copied into the bucket's folder as uploads. */
 import { createHash } from 'node:crypto';
 import { createReadStream } from 'node:fs';
 import { join } from 'node:path';
@@ -6,18 +6,21 @@ import { pipeline } from 'node:stream/promises';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { MAX_OBJECT_BYTES } from '../../core/limits.ts';
 import { isBoardFile, resultsKey } from '../../functions/judge/names.ts';
-import { Notifications, openForWriting } from './activity.ts';
+import { ChangeWatcher, openForWriting } from './activity.ts';
 import { fileStateOf, stampOf } from './records.ts';
 import type { BucketFile, FolderStore } from './store.ts';
 
 const MIN_PAUSE_MS = 250;
-/** The pause after a scan, as a multiple of the scan's own time: while files are changing, and while none is. */
-const BUSY_PAUSE = 10;
-const IDLE_PAUSE = 200;
+/**
+ * The pause after a scan is a multiple of the time that the scan took, so that a large bucket does not keep the
+ * processor busy. The first factor applies while files are changing, and the second while none is.
+ */
+const BUSY_PAUSE_FACTOR = 10;
+const IDLE_PAUSE_FACTOR = 200;
 /** How long a file must stay unchanged to count as completely written. */
 const QUIET_MS = 750;
 
-/** Null for a file that cannot be read, or that is too large to be judged. */
+/** Returns null for a file that cannot be read, or that is too large to be judged. */
 async function md5Of(store: FolderStore, { key, stats }: BucketFile): Promise<string | null> {
   if (stats.size > MAX_OBJECT_BYTES) return null;
   const hash = createHash('md5');
@@ -32,7 +35,8 @@ export async function recover(store: FolderStore): Promise<void> {
   const files = await store.files();
   const keys = new Set<string | null>(files.map(({ key }) => key));
   const isAsRecorded = ({ key, stats }: BucketFile): boolean => store.records.get(key)?.stamp === stampOf(stats);
-  // Copying or restoring the whole data folder changes every file's stamp, but makes no upload newer.
+  // Copying or restoring the whole data folder changes every file's stamp. Those files are not new uploads, so each one
+  // whose content matches its record keeps that record, with the new stamp.
   const wasRestored = !files.some(isAsRecorded);
 
   for (const file of files) {
@@ -55,7 +59,7 @@ export function watchFolder(store: FolderStore, onError: (error: unknown) => voi
   const isNew = ({ key, stats }: BucketFile): boolean =>
     isBoardFile(key) && store.records.get(key)?.stamp !== stampOf(stats);
 
-  /** Takes those of `files` that prove to be completely written. */
+  /** Waits a moment, and then adopts those of `files` that have not changed and are not open for writing. */
   async function adopt(files: BucketFile[], previousScan: number, thisScan: number): Promise<void> {
     await pause(QUIET_MS);
     if (stop.signal.aborted) return;
@@ -63,7 +67,8 @@ export function watchFolder(store: FolderStore, onError: (error: unknown) => voi
     const open = await openForWriting(files.map(pathOf));
     for (const [order, file] of files.toSorted((a, b) => a.stats.ctimeMs - b.stats.ctimeMs).entries()) {
       if (open.has(pathOf(file)) || !store.isUnchanged(file)) continue;
-      // The files in a folder that was moved here keep their old ctime.
+      // The files in a folder that was moved here keep their old ctime. They count as arriving at this scan, a
+      // millisecond apart.
       const arrivedAt = file.stats.ctimeMs >= previousScan ? file.stats.ctimeMs : thisScan + order;
       store.adoptCopied(file, await md5Of(store, file), arrivedAt);
     }
@@ -72,23 +77,24 @@ export function watchFolder(store: FolderStore, onError: (error: unknown) => voi
   async function run(): Promise<void> {
     let isFailing = false;
     for (let previousScan = Date.now(); !stop.signal.aborted; ) {
-      const notifications = new Notifications(store.root);
-      const [thisScan, started] = [Date.now(), performance.now()];
-      const arrivals = (await store.files('', (folder) => notifications.watch(folder))).filter(isNew);
+      const changes = new ChangeWatcher(store.root);
+      const thisScan = Date.now();
+      const started = performance.now();
+      const arrivals = (await store.files('', (folder) => changes.watch(folder))).filter(isNew);
       const scanMs = performance.now() - started;
       try {
         if (arrivals.length > 0) await adopt(arrivals, previousScan, thisScan);
         isFailing = false;
       } catch (error) {
-        // A full disk fails every time until there is room, which is worth one line in the log.
+        // On a full disk every scan fails until there is room, so only the first failure is logged.
         if (!isFailing) onError(error);
         isFailing = true;
       }
       previousScan = thisScan;
 
-      await pause(Math.max(MIN_PAUSE_MS, scanMs * BUSY_PAUSE));
-      if (arrivals.length === 0) await notifications.waitForChange(scanMs * IDLE_PAUSE, stop.signal);
-      notifications.close();
+      await pause(Math.max(MIN_PAUSE_MS, scanMs * BUSY_PAUSE_FACTOR));
+      if (arrivals.length === 0) await changes.waitForChange(scanMs * IDLE_PAUSE_FACTOR, stop.signal);
+      changes.close();
     }
   }
 
