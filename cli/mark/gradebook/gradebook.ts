@@ -1,11 +1,11 @@
-/** Fills in the teacher's own export of a gradebook, as a new file beside it. */
+/** Enters the marks in a copy of the gradebook that the teacher has exported. */
 import { extname } from 'node:path';
 import { counted, printable, quoted } from '../../../core/words.ts';
 import { readWhole, writeFileWhole } from '../../exercise/files.ts';
 import { withFileErrors } from '../../failure.ts';
 import type { HandIn } from '../hand-ins/find.ts';
 import type { MarkedHandIn } from '../marker.ts';
-import { type Gradebook, numberIn, readGradebook, type StudentRow } from './columns.ts';
+import { type Gradebook, parseDecimal, readGradebook, type StudentRow } from './columns.ts';
 import { matchRows, type RowMatch } from './match.ts';
 import { type CellEdit, CsvSheet } from './sheet.ts';
 
@@ -18,17 +18,18 @@ export interface OpenGradebook extends Gradebook {
 
 export interface GradebookSummary {
   summary: string;
-  /** The students whose cell is left as it was because their hand-in needs a look. */
+  /** The students who got no mark because their hand-in needs a review. */
   unmarked: string[];
+  /** The students who handed in nothing. */
   missing: string[];
-  /** A sentence for each other cell that is left as it was. */
+  /** A sentence about each other mark that was not entered. */
   notes: string[];
 }
 
 /** What platforms write where there is no grade yet. */
 const NO_GRADE = /^(-?|Needs (Grading|Marking).*|In Progress.*)$/i;
 
-/** It is read before any marking, so that a fault in it costs no time. */
+/** This runs before any marking, so that the teacher hears at once of a gradebook that cannot be used. */
 export async function openGradebook(
   path: string,
   column: string | undefined,
@@ -49,73 +50,87 @@ export function addLateness({ matches }: OpenGradebook): void {
   for (const [{ student }, match] of matches) if (student && match.kind === 'matched') student.late ??= match.row.late;
 }
 
-/** As the sheet's other numbers have it. With none to go by, a sheet with semicolons comes from a land of decimal commas. */
-function decimalSignOf({ rows, delimiter }: CsvSheet): string {
-  const sign = rows
-    .flat()
-    .map(({ text }) => /^\d+([.,])\d\d?$/.exec(text)?.[1])
-    .find(Boolean);
-  return sign ?? (delimiter === ';' ? ',' : '.');
+/** Follows the sheet's other numbers. If it has none, semicolons between the cells imply a locale with decimal commas. */
+function decimalSeparatorOf({ rows, delimiter }: CsvSheet): string {
+  for (const { text } of rows.flat()) {
+    const separator = /^\d+([.,])\d\d?$/.exec(text)?.[1];
+    if (separator) return separator;
+  }
+  return delimiter === ';' ? ',' : '.';
 }
 
 const nameOfRow = ({ name, platformId, otherIds }: StudentRow): string => name || platformId || otherIds.join(' ');
 
-/** `mayReplace` lets a mark take the place of another grade. */
+/** What happens to one hand-in's mark. */
+type Decision =
+  | { kind: 'enter'; row: StudentRow; grade: number }
+  | { kind: 'already-entered' }
+  | { kind: 'needs-review'; label: string }
+  | { kind: 'skip'; note: string };
+
+function decide({ handIn, mark }: MarkedHandIn, { matches, column }: OpenGradebook, mayReplace: boolean): Decision {
+  const { score, maxScore } = mark;
+  const label = printable(handIn.label);
+  const skip = (why: string): Decision => ({ kind: 'skip', note: `${label} ${why}.` });
+  const scored = `scored ${score} of ${maxScore}`;
+
+  const match = matches.get(handIn);
+  if (match?.kind !== 'matched') {
+    const why =
+      match?.kind === 'ambiguous' ? 'cannot be told from another student in the gradebook' : 'is not in the gradebook';
+    return skip(score === null ? why : `${why}, and ${scored}`);
+  }
+  if (score === null) return { kind: 'needs-review', label };
+  const { row } = match;
+  if (row.maximum === 'unreadable') return skip(`${scored}, but the maximum in their row is not a number`);
+
+  const maximum = row.maximum === 'not-given' ? maxScore : row.maximum;
+  const grade = Math.round((100 * score * maximum) / maxScore) / 100;
+  const old = row.cells[column]?.text ?? '';
+  if (parseDecimal(old) === grade) return { kind: 'already-entered' };
+  if (NO_GRADE.test(old) || mayReplace) return { kind: 'enter', row, grade };
+  return skip(`already has ${quoted(old)} in the gradebook, which is kept. With --replace it becomes ${grade}`);
+}
+
+/** A row that an ambiguous hand-in may belong to does not count as missing. */
+function findMissing({ students, matches }: OpenGradebook): string[] {
+  const handedIn = new Set<StudentRow>();
+  for (const match of matches.values()) {
+    if (match.kind === 'matched') handedIn.add(match.row);
+    if (match.kind === 'ambiguous') for (const row of match.rows) handedIn.add(row);
+  }
+  return students.filter((row) => !handedIn.has(row)).map(nameOfRow);
+}
+
+function withGrades({ sheet, header, column, title, students }: OpenGradebook, decisions: Decision[]): Buffer {
+  const grades = new Map(decisions.filter((each) => each.kind === 'enter').map(({ row, grade }) => [row, grade]));
+  const separator = decimalSeparatorOf(sheet);
+  const isNewColumn = column === header.length;
+  const edits: CellEdit[] = isNewColumn ? [{ row: header, column, text: title }] : [];
+  for (const row of students) {
+    const grade = grades.get(row);
+    if (grade !== undefined) edits.push({ row: row.cells, column, text: String(grade).replace('.', separator) });
+  }
+  return sheet.withEdits(edits);
+}
+
+/** Writes the marked copy. A cell that already holds another grade is overwritten only if `mayReplace` is set. */
 export async function fillGradebook(
   gradebook: OpenGradebook,
   all: MarkedHandIn[],
   mayReplace: boolean,
 ): Promise<GradebookSummary> {
-  const { sheet, head, column, title, students, matches, target } = gradebook;
-  const decimalSign = decimalSignOf(sheet);
-  const grades = new Map<StudentRow, string>();
-  const handedIn = new Set<StudentRow>();
-  const [unmarked, notes]: [string[], string[]] = [[], []];
-  let entered = 0;
+  const { title, students, target } = gradebook;
+  const decisions = all.map((marked) => decide(marked, gradebook, mayReplace));
+  await writeFileWhole(target, withGrades(gradebook, decisions));
 
-  for (const { handIn, mark } of all) {
-    const match = matches.get(handIn) ?? { kind: 'unknown' };
-    const label = printable(handIn.label);
-    if (match.kind !== 'matched') {
-      for (const row of match.kind === 'ambiguous' ? match.rows : []) handedIn.add(row);
-      const why =
-        match.kind === 'unknown' ? 'is not in the gradebook' : 'cannot be told from another student in the gradebook';
-      notes.push(`${label} ${why}${mark.score === null ? '' : `, and scored ${mark.score} of ${mark.maxScore}`}.`);
-      continue;
-    }
-    const { row } = match;
-    handedIn.add(row);
-    if (mark.score === null) {
-      unmarked.push(label);
-      continue;
-    }
-    if (Number.isNaN(row.maximum)) {
-      notes.push(`${label} scored ${mark.score} of ${mark.maxScore}, but the maximum in their row is not a number.`);
-      continue;
-    }
-    const grade = Math.round((100 * mark.score * (row.maximum ?? mark.maxScore)) / mark.maxScore) / 100;
-    const old = row.cells[column]?.text ?? '';
-    if (numberIn(old) === grade) entered++;
-    else if (NO_GRADE.test(old) || mayReplace) grades.set(row, String(grade).replace('.', decimalSign));
-    else
-      notes.push(
-        `${label} already has ${quoted(old)} in the gradebook, which is kept. With --replace it becomes ${grade}.`,
-      );
-  }
-
-  const edits: CellEdit[] = column === head.length ? [{ row: head, column, text: title }] : [];
-  for (const row of students) {
-    const text = grades.get(row);
-    if (text !== undefined) edits.push({ row: row.cells, column, text });
-  }
-  await writeFileWhole(target, sheet.withEdits(edits));
-
-  const maximum = students.find((row) => row.maximum)?.maximum;
+  const entered = decisions.filter(({ kind }) => kind === 'enter' || kind === 'already-entered').length;
+  const maximum = students.map((row) => row.maximum).find((each) => typeof each === 'number');
   const scale = maximum ? `out of ${maximum}` : `out of ${all[0]?.mark.maxScore}, as the sheet names no maximum`;
   return {
-    summary: `${printable(target)} has ${counted(entered + grades.size, 'mark')} in ${quoted(title, 80)}, ${scale}.`,
-    unmarked,
-    missing: students.filter((row) => !handedIn.has(row)).map(nameOfRow),
-    notes,
+    summary: `${printable(target)} has ${counted(entered, 'mark')} in ${quoted(title, 80)}, ${scale}.`,
+    unmarked: decisions.filter((each) => each.kind === 'needs-review').map(({ label }) => label),
+    missing: findMissing(gradebook),
+    notes: decisions.filter((each) => each.kind === 'skip').map(({ note }) => note),
   };
 }

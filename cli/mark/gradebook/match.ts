@@ -1,71 +1,100 @@
-/** Finds each hand-in's row in a gradebook. A wrong match gives one student another's mark, so a doubtful one is none. */
+/** Finds each hand-in's row in a gradebook. A wrong match would give a student another's mark, so any doubt means no match. */
+import type { Platform } from '../../../core/exercise/platforms.ts';
 import { isZip } from '../hand-ins/entries.ts';
 import type { HandIn } from '../hand-ins/find.ts';
 import { isSource } from '../languages/index.ts';
 import { stemOf } from '../languages/language.ts';
 import type { Gradebook, StudentRow } from './columns.ts';
 
-/** `rows` are those that an ambiguous hand-in may belong to. */
 export type RowMatch =
-  { kind: 'matched'; row: StudentRow } | { kind: 'unknown' } | { kind: 'ambiguous'; rows: StudentRow[] };
+  | { kind: 'matched'; row: StudentRow }
+  | { kind: 'unknown' }
+  /** The hand-in may belong to any of these rows, or another hand-in fits its row too. */
+  | { kind: 'ambiguous'; rows: StudentRow[] };
 
-/** "Ann Lee", "Lee, Ann" and Canvas's "leeann" share one of these. Accents are left out, as platforms drop them. */
-function formsOf(name: string): string[] {
-  const words = name
-    .normalize('NFKD')
-    .replace(/\p{M}/gu, '')
-    .toLowerCase()
-    .split(/[^\p{L}\p{N}]+/u)
-    .filter(Boolean);
+/** The rows that a hand-in could belong to. */
+interface Candidates {
+  handIn: HandIn;
+  foundBy: 'id' | 'name';
+  rows: StudentRow[];
+}
+
+/** Gives the rows that have any of these keys, in any case. */
+type Lookup = (keys: string[]) => StudentRow[];
+
+/** These platforms name files by a number of their own, which means nothing in a sheet from elsewhere. */
+const HAVE_INTERNAL_IDS: (Platform['name'] | null)[] = ['Moodle', 'Canvas', 'Brightspace'];
+
+/**
+ * Every rotation of a name's words, without accents or punctuation. "Ann Lee" gives "annlee" and "leeann", and so shares a
+ * key with "Lee, Ann" and with Canvas's "leeann".
+ */
+function nameKeys(name: string): string[] {
+  const withoutAccents = name.normalize('NFKD').replace(/\p{M}/gu, '');
+  const words = withoutAccents.toLowerCase().match(/[\p{L}\p{N}]+/gu) ?? [];
   return words.map((_, at) => [...words.slice(at), ...words.slice(0, at)].join(''));
 }
 
-function indexBy(rows: StudentRow[], keysOf: (row: StudentRow) => string[]): (keys: string[]) => StudentRow[] {
+/** The address "alee@example.org" also stands for the username "alee". */
+function idKeys({ platformId, otherIds }: StudentRow): string[] {
+  const usernames = otherIds.map((id) => id.replace(/@.*/, ''));
+  return [...otherIds, ...usernames, platformId ?? ''];
+}
+
+function indexBy(rows: StudentRow[], keysOf: (row: StudentRow) => string[]): Lookup {
   const index = new Map<string, StudentRow[]>();
   for (const row of rows) {
-    for (const key of keysOf(row)) index.set(key.toLowerCase(), [...(index.get(key.toLowerCase()) ?? []), row]);
+    const keys = keysOf(row).filter(Boolean);
+    for (const key of keys.map((each) => each.toLowerCase())) index.set(key, [...(index.get(key) ?? []), row]);
   }
   return (keys) => [...new Set(keys.flatMap((key) => index.get(key.toLowerCase()) ?? []))];
 }
 
-/** A hand-in that no platform has named is called after its student, as `Ann Lee.py` or `alee/` is. */
-const bareName = ({ name, platform }: HandIn): string =>
-  !platform && (isSource(name) || isZip(name)) ? stemOf(name) : name;
+/** A hand-in that comes from no platform is named after its student, as `Ann Lee.py` and `alee/` are. */
+function studentNameOf({ name, platform }: HandIn): string {
+  const hasExtension = !platform && (isSource(name) || isZip(name));
+  return hasExtension ? stemOf(name) : name;
+}
 
-export function matchRows(handIns: HandIn[], { platform, students }: Gradebook): Map<HandIn, RowMatch> {
-  const byPlatformId = indexBy(students, ({ platformId }) => (platformId ? [platformId] : []));
-  const byAnyId = indexBy(students, ({ platformId, otherIds }) => [...otherIds, ...(platformId ? [platformId] : [])]);
-  const byName = indexBy(students, ({ name }) => formsOf(name));
+function findCandidates(handIns: HandIn[], { platform, students }: Gradebook): Candidates[] {
+  const byPlatformId = indexBy(students, ({ platformId }) => [platformId ?? '']);
+  const byAnyId = indexBy(students, idKeys);
+  const byName = indexBy(students, ({ name }) => nameKeys(name));
 
-  function findById(handIn: HandIn): StudentRow[] | null {
-    const id = handIn.student?.id ?? bareName(handIn);
-    if (platform && platform === handIn.platform && platform !== 'Brightspace') return byPlatformId([id]);
-    const namesakes = byName(formsOf(handIn.name));
-    // A platform's own number for a student may be another student's in some other list, so the name has to agree.
-    const isOwnNumber = handIn.platform !== null && ['Moodle', 'Canvas', 'Brightspace'].includes(handIn.platform);
-    const agrees = (row: StudentRow): boolean =>
-      !isOwnNumber || (platform === null && (row.name === '' || namesakes.includes(row)));
-    const rows = [
-      ...new Set([...byAnyId([id]).filter(agrees), ...byAnyId(handIn.studentNumber ? [handIn.studentNumber] : [])]),
-    ];
-    return rows.length > 0 ? rows : null;
+  return handIns.map((handIn): Candidates => {
+    const id = handIn.student?.id ?? studentNameOf(handIn);
+    // Where the files and the sheet come from one platform, its id decides alone. Brightspace's sheet lacks that id.
+    const sharesIds = platform !== null && platform === handIn.platform && platform !== 'Brightspace';
+    if (sharesIds) return { handIn, foundBy: 'id', rows: byPlatformId([id]) };
+
+    const namesakes = byName(nameKeys(studentNameOf(handIn)));
+    let withId = byAnyId([id]);
+    if (HAVE_INTERNAL_IDS.includes(handIn.platform)) {
+      // Moodle's participant 7 need not be student 7 of the teacher's own list, so the row's name must not contradict it.
+      withId = withId.filter((row) => platform === null && (row.name === '' || namesakes.includes(row)));
+    }
+    const rows = [...new Set([...withId, ...byAnyId([handIn.studentNumber ?? ''])])];
+    return rows.length > 0 ? { handIn, foundBy: 'id', rows } : { handIn, foundBy: 'name', rows: namesakes };
+  });
+}
+
+export function matchRows(handIns: HandIn[], gradebook: Gradebook): Map<HandIn, RowMatch> {
+  const all = findCandidates(handIns, gradebook);
+
+  /** The hand-ins that compete for a row. Those found by name drop out if any was found by id. */
+  function claimantsOf(row: StudentRow): Candidates[] {
+    const claimants = all.filter(({ rows }) => rows.includes(row));
+    const byId = claimants.filter(({ foundBy }) => foundBy === 'id');
+    return byId.length > 0 ? byId : claimants;
   }
 
-  const byId = handIns.map(findById);
-  const takenById = new Set(byId.flat());
-  const claims = new Map<StudentRow, number>();
-  const candidates = handIns.map((handIn, at) => byId[at] ?? byName(formsOf(bareName(handIn))));
-  for (const [at, rows] of candidates.entries()) {
-    // A name cannot take a row from the student whose id it has.
-    for (const row of rows) if (byId[at] || !takenById.has(row)) claims.set(row, (claims.get(row) ?? 0) + 1);
+  function matchOf(candidates: Candidates): RowMatch {
+    const { rows } = candidates;
+    const [row] = rows;
+    if (!row) return { kind: 'unknown' };
+    const claimants = claimantsOf(row);
+    const isCertain = rows.length === 1 && claimants.length === 1 && claimants[0] === candidates;
+    return isCertain ? { kind: 'matched', row } : { kind: 'ambiguous', rows };
   }
-  return new Map(
-    handIns.map((handIn, at): [HandIn, RowMatch] => {
-      const rows = candidates[at] ?? [];
-      const [row] = rows;
-      if (!row) return [handIn, { kind: 'unknown' }];
-      const isOnly = rows.length === 1 && claims.get(row) === 1 && (byId[at] || !takenById.has(row));
-      return [handIn, isOnly ? { kind: 'matched', row } : { kind: 'ambiguous', rows }];
-    }),
-  );
+  return new Map(all.map((candidates) => [candidates.handIn, matchOf(candidates)]));
 }

@@ -1,4 +1,4 @@
-/** A table in a text file, whose cells can be changed while every other byte stays as it was. */
+/** A CSV file whose cells can be changed while every other byte stays as it was. */
 import { isUtf8 } from 'node:buffer';
 import { CsvError, parse } from 'csv-parse/sync';
 import { stringify } from 'csv-stringify/sync';
@@ -6,10 +6,10 @@ import { Refusal } from '../../../core/errors.ts';
 import { notTextCause } from '../../../core/text/decode.ts';
 
 export interface SheetCell {
-  /** Trimmed. */
+  /** The cell's value, without spaces at either end. */
   text: string;
   isQuoted: boolean;
-  /** Where it starts and ends in the sheet's `body`. */
+  /** The cell's byte offsets in the sheet's UTF-8 text, including any quotes. */
   start: number;
   end: number;
 }
@@ -24,38 +24,37 @@ const DELIMITERS = [',', ';', '\t'];
 const [CR, LF] = [13, 10];
 
 interface Encoding {
-  mark: number[];
-  /** Neither function loses anything, whatever the bytes are. */
-  decode(bytes: Buffer): string;
-  encode(text: string): Buffer;
+  name: BufferEncoding;
+  byteOrderMark: number[];
 }
 
-const using = (name: BufferEncoding, mark: number[] = []): Encoding => ({
-  mark,
-  decode: (bytes) => bytes.toString(name),
-  encode: (text) => Buffer.from(text, name),
-});
+const ENCODINGS_WITH_MARK: Encoding[] = [
+  { name: 'utf8', byteOrderMark: [0xef, 0xbb, 0xbf] },
+  { name: 'utf16le', byteOrderMark: [0xff, 0xfe] },
+];
 
-/** Excel saves in UTF-8, in UTF-16, or in the machine's own code page, which is kept as it is and read as Latin-1. */
+/**
+ * Excel saves in UTF-8, in UTF-16, or in the machine's own code page. Any code page is read as Latin-1, which maps each
+ * byte to one character and back, so that writing the file again changes nothing.
+ */
 function encodingOf(bytes: Buffer): Encoding {
-  const marked = [using('utf8', [0xef, 0xbb, 0xbf]), using('utf16le', [0xff, 0xfe])];
-  return (
-    marked.find(({ mark }) => mark.every((byte, at) => bytes[at] === byte)) ?? using(isUtf8(bytes) ? 'utf8' : 'latin1')
-  );
+  const marked = ENCODINGS_WITH_MARK.find(({ byteOrderMark }) => byteOrderMark.every((byte, at) => bytes[at] === byte));
+  return marked ?? { name: isUtf8(bytes) ? 'utf8' : 'latin1', byteOrderMark: [] };
 }
 
 /** Throws a `CsvError` if a quote is never closed. */
 function parseCells(body: Buffer, delimiter: string): SheetCell[][] {
-  let end = 0;
-  let isFirstRow = true;
-  function cast(
-    value: string,
-    { index, bytes, quoting }: { index: number; bytes: number; quoting: boolean },
-  ): SheetCell {
-    const separator = index === 0 && body[end] === CR && body[end + 1] === LF ? 2 : 1;
-    const start = isFirstRow ? 0 : end + separator;
-    [end, isFirstRow] = [bytes, false];
-    return { text: value.trim(), isQuoted: quoting, start, end };
+  let previousEnd: number | null = null;
+  // The parser calls this for each cell, and says only where the cell ends. A cell starts after the delimiter or the line
+  // end that follows the previous cell.
+  function cast(value: string, { bytes, quoting }: { bytes: number; quoting: boolean }): SheetCell {
+    let start = 0;
+    if (previousEnd !== null) {
+      const isCrLf = body[previousEnd] === CR && body[previousEnd + 1] === LF;
+      start = previousEnd + (isCrLf ? 2 : 1);
+    }
+    previousEnd = bytes;
+    return { text: value.trim(), isQuoted: quoting, start, end: bytes };
   }
   const options = {
     delimiter,
@@ -67,23 +66,36 @@ function parseCells(body: Buffer, delimiter: string): SheetCell[][] {
   return parse(body, options) as unknown as SheetCell[][];
 }
 
-/** The delimiter that most rows have is the real one. Of two that every row has, commas are those inside the cells. */
-function bestReading(body: Buffer): { delimiter: string; rows: SheetCell[][] } {
-  const readings = DELIMITERS.flatMap((delimiter) => {
+/** The file as it reads with one delimiter. */
+interface Parsed {
+  delimiter: string;
+  rows: SheetCell[][];
+  /** The number of cells in the longest row. */
+  width: number;
+  /** How many rows the delimiter splits into more than half that many cells. */
+  splitRows: number;
+}
+
+function parseWith(body: Buffer, delimiter: string): Parsed {
+  const rows = parseCells(body, delimiter);
+  const width = rows.reduce((most, row) => Math.max(most, row.length), 0);
+  const splitRows = width > 1 ? rows.filter((row) => row.length > width / 2).length : 0;
+  return { delimiter, rows, width, splitRows };
+}
+
+/** Tries each delimiter, and takes the one that splits the most rows. In a tie, it takes the one that gives more columns. */
+function parseWithBestDelimiter(body: Buffer): Parsed {
+  const results: Parsed[] = [];
+  for (const delimiter of DELIMITERS) {
     try {
-      const rows = parseCells(body, delimiter);
-      const widths = rows.map(({ length }) => length);
-      const widest = widths.reduce((most, width) => Math.max(most, width), 0);
-      return [
-        { delimiter, rows, widest, evenRows: widest > 1 ? widths.filter((width) => width > widest / 2).length : 0 },
-      ];
+      results.push(parseWith(body, delimiter));
     } catch (error) {
-      if (error instanceof CsvError) return [];
-      throw error;
+      if (!(error instanceof CsvError)) throw error;
     }
-  });
-  const hasUnclosedQuote = readings.every(({ widest }) => widest <= 1) && readings.length < DELIMITERS.length;
-  const [best] = readings.sort((a, b) => b.evenRows - a.evenRows || b.widest - a.widest);
+  }
+  // If one delimiter failed and the others found no columns, the one that failed was the real one.
+  const hasUnclosedQuote = results.length < DELIMITERS.length && results.every(({ width }) => width <= 1);
+  const [best] = results.sort((a, b) => b.splitRows - a.splitRows || b.width - a.width);
   if (!best || hasUnclosedQuote) throw new Refusal('unreadable', 'a quotation mark in it is never closed');
   return best;
 }
@@ -98,29 +110,29 @@ export class CsvSheet {
   /** Throws a `Refusal` if the file is not a table in text. */
   constructor(bytes: Buffer) {
     this.#encoding = encodingOf(bytes);
-    const text = this.#encoding.decode(bytes.subarray(this.#encoding.mark.length));
+    const text = bytes.toString(this.#encoding.name, this.#encoding.byteOrderMark.length);
     const cause = notTextCause(text);
     if (cause) throw new Refusal('unreadable', cause);
     this.#body = Buffer.from(text);
-    ({ rows: this.rows, delimiter: this.delimiter } = bestReading(this.#body));
+    const { rows, delimiter } = parseWithBestDelimiter(this.#body);
+    this.rows = rows;
+    this.delimiter = delimiter;
   }
 
-  /** The file with these cells changed. `edits` are in the order of their rows. A row that is too short is made longer. */
+  /** The file with these cells changed. `edits` must be in the order of their rows. A short row is padded with empty cells. */
   withEdits(edits: CellEdit[]): Buffer {
     const pieces: string[] = [];
-    let done = 0;
+    let copiedUpTo = 0;
     for (const { row, column, text } of edits) {
-      const rowEnd = row.at(-1)?.end ?? done;
+      const rowEnd = row.at(-1)?.end ?? copiedUpTo;
       const { start, end, isQuoted } = row[column] ?? { start: rowEnd, end: rowEnd, isQuoted: false };
+      const padding = this.delimiter.repeat(Math.max(column + 1 - row.length, 0));
       const cell = stringify([[text]], { delimiter: this.delimiter, quoted: isQuoted, eof: false });
-      pieces.push(
-        this.#body.toString('utf8', done, start),
-        this.delimiter.repeat(Math.max(column + 1 - row.length, 0)),
-        cell,
-      );
-      done = end;
+      pieces.push(this.#body.toString('utf8', copiedUpTo, start), padding, cell);
+      copiedUpTo = end;
     }
-    pieces.push(this.#body.toString('utf8', done));
-    return Buffer.concat([Buffer.from(this.#encoding.mark), this.#encoding.encode(pieces.join(''))]);
+    pieces.push(this.#body.toString('utf8', copiedUpTo));
+    const { name, byteOrderMark } = this.#encoding;
+    return Buffer.concat([Buffer.from(byteOrderMark), Buffer.from(pieces.join(''), name)]);
   }
 }
