@@ -1,9 +1,16 @@
+/** The `check` command, which compares results files with a board file and runs no program. */
 import { existsSync, statSync } from 'node:fs';
 import { type BoardFile, refuseIfTooLargeToCheck } from '../core/exercise/board-file.ts';
-import { causeBeyondDrawing, check, describeCheck, makeChecksCsv, type NamedCheck } from '../core/exercise/check.ts';
+import {
+  causeBeyondDrawing,
+  checkResultsFile,
+  describeCheck,
+  makeChecksCsv,
+  type NamedCheck,
+  type ResultsContent,
+} from '../core/exercise/check.ts';
 import { groupResultsFiles } from '../core/exercise/class-results.ts';
 import { groupByMistake } from '../core/exercise/match-mistakes.ts';
-import { decodeText } from '../core/text/decode.ts';
 import { grouped, printable, quoted } from '../core/words.ts';
 import { loadBoardFile, readWhole } from './exercise/files.ts';
 import { drawWrongBoard, paragraph } from './exercise/text.ts';
@@ -18,44 +25,54 @@ interface Options {
   csv?: boolean;
 }
 
-interface ResultsFile {
+/** A results file is read only when its turn comes, so that a large class is never in memory at once. */
+interface PendingFile {
   name: string;
-  /** Null if there is no such file. */
-  read(): Promise<Uint8Array | null>;
+  read(): Promise<ResultsContent>;
 }
 
-/** A folder or a zip stands for each student's results file in it. */
-async function resultsFilesIn(path: string): Promise<ResultsFile[]> {
-  if (path !== STANDARD && !existsSync(path)) return [{ name: path, read: async () => null }];
+const missingFile = (name: string): PendingFile => ({ name, read: async () => ({ kind: 'missing' }) });
+
+function pendingFile(name: string, readBytes: () => Promise<Uint8Array>): PendingFile {
+  async function read(): Promise<ResultsContent> {
+    try {
+      return { kind: 'read', bytes: await readBytes() };
+    } catch (error) {
+      if (error instanceof Failure) return { kind: 'unreadable', cause: error.message };
+      throw error;
+    }
+  }
+  return { name, read };
+}
+
+async function readResultsEntry(entry: FileEntry): Promise<Uint8Array> {
+  if (entry.refusal) throw new Failure(entry.refusal);
+  await withFileErrors('read', entry.path, () => refuseIfTooLargeToCheck(entry.size));
+  return readEntry(entry).catch(() => {
+    throw new Failure(`Cannot read ${printable(entry.path)}.`);
+  });
+}
+
+/** A folder or a zip gives one results file for each student in it. Any other path is itself a results file. */
+async function resultsFilesIn(path: string): Promise<PendingFile[]> {
+  if (path !== STANDARD && !existsSync(path)) return [missingFile(path)];
   const isFolder = path !== STANDARD && statSync(path).isDirectory();
-  if (!isFolder && !isZip(path)) return [{ name: path, read: () => readWhole(path) }];
+  if (!isFolder && !isZip(path)) return [pendingFile(path, () => readWhole(path))];
 
   const files = await withFileErrors('read', path, async () =>
     isFolder ? listFolder(path) : (await listZip(path)).entries,
   );
   const byPath = new Map(files.map((file) => [file.path, file]));
-  const { entries, strays } = groupResultsFiles([...byPath.keys()]);
-  const read = async (file: FileEntry | undefined): Promise<Uint8Array | null> => {
-    if (!file) return null;
-    if (file.refusal) throw new Failure(file.refusal);
-    await withFileErrors('read', file.path, () => refuseIfTooLargeToCheck(file.size));
-    return readEntry(file).catch(() => Promise.reject(new Failure(`Cannot read ${printable(file.path)}.`)));
-  };
-  if (entries.length <= 1) return [{ name: path, read: () => read(byPath.get(entries[0]?.path ?? '')) }];
-  for (const stray of strays.filter((each) => !each.endsWith(PLACEHOLDER)))
-    say(`${quoted(stray, 200)} is nobody's results, and was not checked.`);
-  return entries.map((entry) => ({ name: entry.name, read: () => read(byPath.get(entry.path ?? '')) }));
-}
-
-/** A file that cannot be read has no results, and the rest are checked. */
-async function checkFile(boards: BoardFile, { name, read }: ResultsFile): Promise<NamedCheck> {
-  try {
-    const bytes = await read();
-    return { name, ...check(boards, bytes && decodeText(bytes)) };
-  } catch (error) {
-    if (!(error instanceof Failure)) throw error;
-    return { name, ...check(boards, null), cause: error.message };
+  function fileAt(name: string, innerPath: string | null | undefined): PendingFile {
+    const entry = byPath.get(innerPath ?? '');
+    return entry ? pendingFile(name, () => readResultsEntry(entry)) : missingFile(name);
   }
+  const { entries, strays } = groupResultsFiles([...byPath.keys()]);
+  if (entries.length <= 1) return [fileAt(path, entries[0]?.path)];
+  for (const stray of strays.filter((each) => !each.endsWith(PLACEHOLDER))) {
+    say(`${quoted(stray, 200)} is nobody's results, and was not checked.`);
+  }
+  return entries.map((entry) => fileAt(entry.name, entry.path));
 }
 
 function drawCheck(checked: NamedCheck, boards: number): string {
@@ -67,7 +84,7 @@ function drawCheck(checked: NamedCheck, boards: number): string {
   return parts.length > 1 ? `${parts.join('\n\n')}\n` : parts.join('');
 }
 
-/** If the board file is refused, and a file named as results has boards, the two have probably changed places. */
+/** If the board file is refused and one of the results files holds boards, the error says that the arguments are swapped. */
 async function loadBoards(path: string, resultsNames: string[]): Promise<BoardFile> {
   try {
     return (await loadBoardFile(path)).file;
@@ -88,15 +105,16 @@ export async function run(boardsPath: string, names: string[], { json, csv }: Op
   say(`${printable(nameOfInput(boardsPath))}: ${file.summary}`);
   const checks: NamedCheck[] = [];
   for (const name of names) {
-    for (const results of await resultsFilesIn(name)) checks.push(await checkFile(file, results));
+    for (const results of await resultsFilesIn(name)) {
+      checks.push(checkResultsFile(file, results.name, await results.read()));
+    }
   }
   const right = checks.filter(({ verdict }) => verdict === 'right').length;
   if (right < checks.length) process.exitCode = EXIT.failed;
 
   if (csv) process.stdout.write(makeChecksCsv(checks));
-  else
-    for (const each of checks)
-      console.log(json ? JSON.stringify({ ...each, summary: file.summary }) : drawCheck(each, file.boards.length));
+  else if (json) for (const each of checks) console.log(JSON.stringify({ ...each, summary: file.summary }));
+  else for (const each of checks) console.log(drawCheck(each, file.boards.length));
   if (checks.length === 1 || json) return;
   say(`Right: ${grouped(right)} of ${grouped(checks.length)}.`);
   for (const { sentence, students } of groupByMistake(checks)) {

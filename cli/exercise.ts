@@ -1,3 +1,4 @@
+/** The `exercise` command, which writes a kit (a statement and tests) and can pack it for Gradescope or Kattis. */
 import { existsSync, readdirSync } from 'node:fs';
 import { readdir } from 'node:fs/promises';
 import { join } from 'node:path';
@@ -34,7 +35,7 @@ interface Kit {
 
 const statementText = (isExtra: boolean): string => statementAsMarkdown(makeStatement({ isExtra }));
 
-/** A teacher may have edited a kit, and the tests of an earlier one would be mixed with the new. */
+/** Writing into a folder with a different kit would overwrite the teacher's edits, or mix old tests with new ones. */
 async function refuseIfAnotherKit(folder: string, files: Map<string, string>): Promise<void> {
   const data = join(folder, 'data');
   const inData = existsSync(data) ? await withFileErrors('read', data, () => readdir(data, { recursive: true })) : [];
@@ -86,7 +87,7 @@ export async function run(folder: string | undefined, options: Options): Promise
   }
 
   const seed = options.seed ?? (folder ? await readSeed(folder) : null) ?? randomSeed();
-  // A kit that is there is packed as it stands, with any tests that the teacher has added.
+  // An existing kit is packed unchanged, so that the package includes any tests that the teacher has added.
   const isPackedAsItStands =
     folder && isPacking && options.seed === undefined && !extra && existsSync(join(folder, 'data'));
   if (folder && !isPackedAsItStands) await writeKit(folder, seed, extra);

@@ -29,7 +29,7 @@ if ! node -e 'const [a, b] = process.versions.node.split("."); process.exit(a * 
 fi
 `;
 
-/** Of Gradescope's 768 MB, this leaves the rest to the marker itself. */
+/** Gradescope's container has 768 MB. The student's program gets this much, and the marker needs the rest. */
 const PROGRAM_MEMORY_MIB = 512;
 
 const RUN_AUTOGRADER = `#!/usr/bin/env bash
@@ -47,10 +47,11 @@ PATH=/usr/local/bin:$PATH node source/game-suite/main.js mark submission --tests
 exit 0
 `;
 
-const UNIX = 3;
-const executable = (text: string): Zippable[string] => [Buffer.from(text), { os: UNIX, attrs: 0o100755 * 2 ** 16 }];
+/** A zip records a file's mode in the upper 16 bits of its attributes, if it names Unix (3) as the file's system. */
+const EXECUTABLE = { os: 3, attrs: 0o100755 * 2 ** 16 };
+const executable = (text: string): Zippable[string] => [Buffer.from(text), EXECUTABLE];
 
-/** The built command is a folder of bundles, and this code runs from one of them. */
+/** The files of the installed command. This code runs from one of its bundles, so the others are in the same folder. */
 function commandFiles(): Zippable {
   const folder = fileURLToPath(new URL('.', import.meta.url));
   const bundles = readdirSync(folder).filter((name) => name.endsWith('.js'));

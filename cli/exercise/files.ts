@@ -8,7 +8,7 @@ import { writeWhole } from '../io/output.ts';
 
 export const CHUNK_BYTES = 64 * 1024;
 
-/** Reads a whole file or pipe, but no more of a huge one than it takes to refuse it. */
+/** Reads a whole file or pipe. It stops and throws as soon as the content exceeds the size limit. */
 export function readWhole(path: string): Promise<Buffer> {
   return withFileErrors('read', path, async () => {
     const chunks: Buffer[] = [];
@@ -31,7 +31,7 @@ export async function makeFolder(path: string): Promise<void> {
   await withFileErrors('write', path, () => mkdir(path, { recursive: true }));
 }
 
-/** Makes the file's folder too. */
+/** Creates the file's folder if necessary. */
 export async function writeFileWhole(path: string, content: string | Uint8Array): Promise<void> {
   await makeFolder(dirname(path));
   await writeWhole(path, (write) => write(Buffer.from(content)));

@@ -49,7 +49,7 @@ export function refuseBadKattisName(folder: string): void {
 
 /** Each file's path in the package, and its text. */
 export function makeKattisPackage(kit: TestCase[]): Map<string, string> {
-  // A program on Kattis writes no file, so it can find no old one.
+  // Programs on Kattis print their results, so a test about an existing results.txt does not apply.
   const tests = kit.filter(({ oldResults }) => oldResults === null);
   const isExtra = tests.some(
     ({ file }) => file.textAfterStop === null || file.boards.some((board) => board.includes(EMPTY)),
@@ -61,7 +61,8 @@ export function makeKattisPackage(kit: TestCase[]): Map<string, string> {
     ['input_validators/validate.py', makeValidator(isExtra)],
     ['submissions/accepted/winners.py', SOLUTION],
     ...tests.flatMap(({ name, isSample, input, file }): [string, string][] => {
-      const stem = `data/${isSample ? 'sample' : 'secret'}/${name.replace(/^(samples?|secret)\//, '').replace(/[^\w.-]+/g, '-')}`;
+      const safeName = name.replace(/^(samples?|secret)\//, '').replace(/[^\w.-]+/g, '-');
+      const stem = `data/${isSample ? 'sample' : 'secret'}/${safeName}`;
       return [
         [`${stem}.in`, decodeText(input)],
         [`${stem}.ans`, file.verdicts.map((verdict) => `${verdict}\n`).join('')],

@@ -1,6 +1,6 @@
 /**
  * A kit on disk. As in Kattis's problem packages, a test is `data/sample/NAME.in` or `data/secret/NAME.in`, with its
- * right results in `NAME.ans`. A `results.txt` that the program is to find already there is in `NAME.files/`.
+ * right results in `NAME.ans`. If a test starts with a `results.txt` already in place, that file is in `NAME.files/`.
  */
 import { randomInt } from 'node:crypto';
 import { existsSync } from 'node:fs';
@@ -24,11 +24,12 @@ export interface TestCase {
   isSample: boolean;
   input: Uint8Array;
   file: BoardFile;
+  /** The content of a `results.txt` that exists before the program starts. */
   oldResults: Uint8Array | null;
 }
 
 export const STATEMENT_NAME = 'statement.md';
-/** The seed gives the secret tests, so it is kept with them. */
+/** Anyone with the seed can regenerate the secret tests, so it is kept among them. */
 export const SEED_PATH = join('data', 'secret', 'seed.txt');
 
 export interface TestFeature {
@@ -36,7 +37,7 @@ export interface TestFeature {
   holds: (test: TestCase) => boolean;
 }
 
-/** What a test may ask, though the exercise leaves it unsaid. `mention` finds it in a statement that does say it. */
+/** Cases that a test may contain although the standard statement omits them. `mention` matches a statement that covers one. */
 export const UNSTATED_RULES: (TestFeature & { mention: RegExp })[] = [
   {
     description: `a ${RESULTS_NAME} is already there, which the program must replace and not append to`,
@@ -98,12 +99,12 @@ export async function readTests(folder: string): Promise<TestCase[]> {
   }
   const tests: TestCase[] = [];
   for (const name of names) tests.push(await readTest(join(data, name), name));
-  await warnOfUnsaidRules(tests, join(folder, STATEMENT_NAME));
+  await warnOfUnstatedRules(tests, join(folder, STATEMENT_NAME));
   return tests;
 }
 
-/** A teacher's own test may ask for something that the students were never told of. */
-async function warnOfUnsaidRules(tests: TestCase[], statementPath: string): Promise<void> {
+/** Warns if a teacher's own test depends on a rule that the statement does not give. */
+async function warnOfUnstatedRules(tests: TestCase[], statementPath: string): Promise<void> {
   const statement = existsSync(statementPath) ? decodeText(await readWhole(statementPath)) : '';
   for (const { description, holds, mention } of UNSTATED_RULES) {
     const [first, ...others] = tests.filter(holds);
@@ -116,7 +117,7 @@ async function warnOfUnsaidRules(tests: TestCase[], statementPath: string): Prom
   }
 }
 
-/** A fault in a test would be marked as the students' own, so each is looked at before any program runs. */
+/** A faulty test would cost every student a point, so each test is validated as it is read. */
 async function readTest(stem: string, name: string): Promise<TestCase> {
   const { bytes: input, file } = await loadBoardFile(`${stem}.in`);
   if (existsSync(`${stem}.ans`)) {
@@ -126,7 +127,7 @@ async function readTest(stem: string, name: string): Promise<TestCase> {
       throw new Failure(`${printable(stem)}.ans differs from the judge's results${where}. Correct it or remove it.`);
     }
   }
-  // A test may leave out q on purpose, as the extra ones do.
+  // A test may leave out q on purpose, as some of `--extra` do, so q is added before the format is checked.
   const ended = file.textAfterStop === null ? Buffer.from(`${input.toString().trimEnd()}\n${STOP_LINE}`) : input;
   if (departuresFromExactFormat(ended).length > 0) {
     say(`${printable(stem)}.in is not in the exact format, so right programs may fail it. "tidy --check" says why.`);

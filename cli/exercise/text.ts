@@ -1,4 +1,4 @@
-/** What `check` prints and `mark` writes for a student to read. It is plain text, as it also goes into files. */
+/** Lays out the text that `check` and `mark` show to a student. It has no colours, because it also goes into files. */
 import { captionOf, describeWrongBoard, type WrongBoard } from '../../core/exercise/check.ts';
 import { decidingLine } from '../../core/judge/code.ts';
 import { pieceAt, ROWS } from '../../core/rules/grid.ts';

@@ -1,6 +1,6 @@
-/** A board file as a test: what it asks of a student's program. */
+/** Reads a board file into memory, with the results that a student's program should give for it. */
 import { Refusal } from '../errors.ts';
-import { BOARD_CODES, boardOf, VERDICTS, type Verdict, verdictTable } from '../judge/code.ts';
+import { boardOf, type Verdict, verdictOf } from '../judge/code.ts';
 import { BoardFileRefusal } from '../judge/problems.ts';
 import { BoardReader } from '../judge/reader.ts';
 import { describeReading } from '../judge/summary.ts';
@@ -14,7 +14,7 @@ export interface BoardFile {
   verdicts: Verdict[];
   /** How the file was read: its layout, the lines that were skipped, and any boards after the stop word. */
   summary: string;
-  /** What follows the line with `q`, or null if there is no such line. */
+  /** The text after the line `q`, which ends the input. Null if the file has no such line. */
   textAfterStop: string | null;
   /** The boards in that text, which a right program never judges. */
   boardsAfterStop: Board[];
@@ -29,35 +29,48 @@ export function refuseIfTooLargeToCheck(size: number): void {
   }
 }
 
-const VERDICT_INDEXES = verdictTable();
-/** A long file has few different boards, so each is made once. */
-const boardsByCode = new Array<Board | undefined>(BOARD_CODES);
+/** A long file repeats the same boards, so each board's string and verdict are computed once. */
+const judgedByCode = new Map<number, { board: Board; verdict: Verdict }>();
 
-function read(bytes: Uint8Array): Pick<BoardFile, 'boards' | 'verdicts' | 'summary'> {
-  const found = { boards: [] as Board[], verdicts: [] as Verdict[] };
-  const add = (code: number): void => {
-    boardsByCode[code] ??= boardOf(code);
-    found.boards.push(boardsByCode[code]);
-    found.verdicts.push(VERDICTS[VERDICT_INDEXES[code] as 0 | 1 | 2]);
-  };
+function judgeCode(code: number): { board: Board; verdict: Verdict } {
+  let judged = judgedByCode.get(code);
+  if (!judged) {
+    const board = boardOf(code);
+    judged = { board, verdict: verdictOf(board) };
+    judgedByCode.set(code, judged);
+  }
+  return judged;
+}
+
+function readBoards(bytes: Uint8Array): Pick<BoardFile, 'boards' | 'verdicts' | 'summary'> {
+  const boards: Board[] = [];
+  const verdicts: Verdict[] = [];
+  function add(code: number): void {
+    const { board, verdict } = judgeCode(code);
+    boards.push(board);
+    verdicts.push(verdict);
+  }
   const reader = new BoardReader((codes) => codes.forEach(add), { lineNumbers: true });
   reader.write(bytes);
   const summary = describeReading(reader.end());
-  return { ...found, summary };
+  return { boards, verdicts, summary };
 }
 
-/** Takes any layout that the judge does, and throws its `BoardFileRefusal`. */
-export async function readBoardFile(bytes: Uint8Array): Promise<BoardFile> {
-  const file = read(bytes);
-  const text = decodeText(bytes);
-  const stop = /^[ \t]*q[ \t,;]*$/im.exec(text);
-  const textAfterStop = stop && text.slice(stop.index + stop[0].length).trim();
+/** Any text may follow `q`, so text that cannot be read as boards simply has none. */
+function boardsIn(text: string): Board[] {
   try {
-    const boardsAfterStop = textAfterStop ? read(new TextEncoder().encode(textAfterStop)).boards : [];
-    return { ...file, textAfterStop, boardsAfterStop };
+    return readBoards(new TextEncoder().encode(text)).boards;
   } catch (error) {
-    // Anything may follow q, so it is no fault if that is not boards.
-    if (error instanceof BoardFileRefusal) return { ...file, textAfterStop, boardsAfterStop: [] };
+    if (error instanceof BoardFileRefusal) return [];
     throw error;
   }
+}
+
+/** Accepts every layout that the judge accepts, and throws the judge's `BoardFileRefusal` for any other file. */
+export async function readBoardFile(bytes: Uint8Array): Promise<BoardFile> {
+  const file = readBoards(bytes);
+  const text = decodeText(bytes);
+  const stopLine = /^[ \t]*q[ \t,;]*$/im.exec(text);
+  const textAfterStop = stopLine ? text.slice(stopLine.index + stopLine[0].length).trim() : null;
+  return { ...file, textAfterStop, boardsAfterStop: textAfterStop ? boardsIn(textAfterStop) : [] };
 }

@@ -1,19 +1,20 @@
-/** Chooses boards for tests. The same seed and the same calls give the same boards, in every release. */
+/** Picks random boards for tests. The same seed and the same sequence of calls must give the same boards in every release. */
 import { BOARD_CODES, boardOf, codeOf, verdictOf } from '../judge/code.ts';
-import { type Board, EMPTY, type Line, linesFilledWith } from '../rules/grid.ts';
+import { type Board, EMPTY, hasLineOf, type Line, linesFilledWith } from '../rules/grid.ts';
 
 interface BoardPicker {
+  /** Every board that can be written, possible or not. */
   every: Board[];
   /** The boards with no empty cell. */
   full: Board[];
   draws: Board[];
   shuffled(boards: Board[]): Board[];
-  some(count: number, boards: Board[]): Board[];
-  /** For each line and each player, `each` boards on which that is the only line. */
-  wonOn(lines: readonly Line[], each: number): Board[];
+  sample(count: number, boards: Board[]): Board[];
+  /** Picks `count` boards for each of the lines and each player. On each board, that line is the only win. */
+  wonOn(lines: readonly Line[], count: number): Board[];
 }
 
-/** Mixes a number's bits, so that sorting by the result shuffles. It is MurmurHash3's last step, which never collides. */
+/** MurmurHash3's 32-bit finaliser. No two inputs give the same hash, so sorting by the hash is a shuffle without ties. */
 function scramble(value: number): number {
   let bits = Math.imul(value ^ (value >>> 16), 0x85ebca6b);
   bits = Math.imul(bits ^ (bits >>> 13), 0xc2b2ae35);
@@ -23,11 +24,15 @@ function scramble(value: number): number {
 export const countLines = (board: Board): number =>
   linesFilledWith(board, 'X').length + linesFilledWith(board, 'O').length;
 
+export const hasTwoWinners = (board: Board): boolean => hasLineOf(board, 'X') && hasLineOf(board, 'O');
+
+/** Whether a full board has five of one mark and four of the other, as it has after a real game. */
+export const isBalanced = (board: Board): boolean => [4, 5].includes(board.split('X').length - 1);
+
 export function boardPicker(seed: number): BoardPicker {
   const every = Array.from({ length: BOARD_CODES }, (_, code) => boardOf(code));
   const full = every.filter((board) => !board.includes(EMPTY));
-  // These have five of one mark and four of the other, and at most one line.
-  const plain = full.filter((board) => /^(O*X){4,5}O*$/.test(board) && countLines(board) <= 1);
+  const plain = full.filter((board) => isBalanced(board) && countLines(board) <= 1);
   const draws = plain.filter((board) => verdictOf(board) === 'Draw');
 
   let key = scramble(seed);
@@ -35,10 +40,13 @@ export function boardPicker(seed: number): BoardPicker {
     key = scramble(key + 1);
     return boards.toSorted((a, b) => scramble(key ^ codeOf(a)) - scramble(key ^ codeOf(b)));
   }
-  const some = (count: number, boards: Board[]): Board[] => shuffled(boards).slice(0, count);
+  const sample = (count: number, boards: Board[]): Board[] => shuffled(boards).slice(0, count);
   const wonBy = (mark: string, line: Line): Board[] =>
     plain.filter((board) => linesFilledWith(board, mark).includes(line));
-  const wonOn = (lines: readonly Line[], each: number): Board[] =>
-    shuffled(lines.flatMap((line) => ['X', 'O'].flatMap((mark) => some(each, wonBy(mark, line)))));
-  return { every, full, draws, shuffled, some, wonOn };
+  function wonOn(lines: readonly Line[], count: number): Board[] {
+    const boards: Board[] = [];
+    for (const line of lines) boards.push(...sample(count, wonBy('X', line)), ...sample(count, wonBy('O', line)));
+    return shuffled(boards);
+  }
+  return { every, full, draws, shuffled, sample, wonOn };
 }

@@ -1,7 +1,8 @@
-/** Compares a student's results with the judge's. */
+/** Compares a student's results with the right ones, and puts the difference into words. */
 
 import { decidingLine, type Verdict } from '../judge/code.ts';
 import type { Board } from '../rules/grid.ts';
+import { decodeText, notTextCause } from '../text/decode.ts';
 import { counted, grouped, quoted } from '../words.ts';
 import type { BoardFile } from './board-file.ts';
 import { makeCsv } from './csv.ts';
@@ -9,41 +10,45 @@ import { countWrongBoards, type Diagnosis, diagnose } from './diagnose.ts';
 import { FormatChecker } from './format-checker.ts';
 import type { FoundMistake, ProgramOutput } from './match-mistakes.ts';
 import { describeLine, type ParsedResult } from './mistakes.ts';
-import { readResults } from './results-file.ts';
+import { looksLikeResults, readResults } from './results-file.ts';
 
-/** `got` is null where the results end too soon. `cells` and `want` are null where they go on after the last board. */
 export interface WrongBoard {
+  /** The board's number, counted from 1. */
   board: number;
+  /** Null, as `want` is, for an extra result after the last board. */
   cells: Board | null;
   want: Verdict | null;
+  /** Null if the results end before this board. */
   got: string | null;
 }
 
 export interface CheckResult {
+  /** `format` means that every winner is right, but the results are not in the exact words and layout. */
   verdict: 'right' | 'format' | 'wrong' | 'no-results';
   cause: string | null;
   firstWrong: WrongBoard | null;
-  /** The boards whose line does not name the right winner, in whatever words. */
+  /** How many boards did not get the right winner. The right winner in other words counts as right. */
   wrongBoards: number;
   /** The known mistakes that the cause names. */
   mistakes: FoundMistake[];
 }
 
-/** A check without its cause. `explainWrong` adds that, and does better the more comparisons of one program it has. */
+/** The facts about one results file. `explainWrong` finds the cause, from one comparison or from several of one program. */
 export interface Comparison extends Omit<CheckResult, 'cause' | 'mistakes'>, ProgramOutput {
-  /** How many results there are. `got` leaves out those that are far beyond the last board. */
+  /** How many results the file has. This can exceed the length of `got`: see `MAX_EXTRA_RESULTS`. */
   count: number;
+  /** A sentence about the first departure from the exact words and layout, if there is one. */
   formatError: string | null;
 }
 
-/** How many results are kept beyond the last board. A mistake that writes more than that is not named. */
+/** A runaway program can write millions of results, so only this many are kept beyond the last board. */
 const MAX_EXTRA_RESULTS = 10_000;
 
 export function compare(file: BoardFile, text: string): Comparison {
   const want = file.verdicts;
   const maxKept = want.length + file.boardsAfterStop.length + MAX_EXTRA_RESULTS;
   const got: ParsedResult[] = [];
-  const formatError = new FormatChecker();
+  const format = new FormatChecker();
   let count = 0;
   let wrongWinner: WrongBoard | null = null;
   let wrongWords: WrongBoard | null = null;
@@ -55,24 +60,26 @@ export function compare(file: BoardFile, text: string): Comparison {
   });
 
   for (const line of readResults(text, want)) {
-    formatError.add(line);
+    format.add(line);
     if (!line.isAnswer) continue;
     if (line.meaning !== want[count]) wrongWinner ??= boardAt(count, line.text);
     if (line.text !== want[count]) wrongWords ??= boardAt(count, line.text);
-    if (++count <= maxKept) got.push(line.meaning);
+    if (count < maxKept) got.push(line.meaning);
+    count++;
   }
   const facts = { file, got, count, wrongBoards: countWrongBoards({ file, got }) };
   if (count === 0) return { ...facts, verdict: 'no-results', formatError: null, firstWrong: null };
   if (count < want.length) wrongWinner ??= boardAt(count, null);
-  const slip = formatError.describe();
-  const verdict = wrongWinner ? 'wrong' : slip ? 'format' : 'right';
-  return { ...facts, verdict, formatError: slip, firstWrong: wrongWinner ?? wrongWords };
+  const formatError = format.describe();
+  if (wrongWinner) return { ...facts, verdict: 'wrong', formatError, firstWrong: wrongWinner };
+  return { ...facts, verdict: formatError ? 'format' : 'right', formatError, firstWrong: wrongWords };
 }
 
-/** Such as `Board 2 is "X wins", but the result is "Draw".` */
+/** Such as `Board 2 should be "X wins", but the result is "Draw".` */
 export function describeWrongBoard({ board, want, got }: WrongBoard): string {
   if (want === null) return `After the last board there is an extra line, ${quoted(got ?? '')}.`;
-  return `Board ${grouped(board)} should be "${want}", but ${got === null ? 'has no result' : `the result is ${quoted(got)}`}.`;
+  const outcome = got === null ? 'has no result' : `the result is ${quoted(got)}`;
+  return `Board ${grouped(board)} should be "${want}", but ${outcome}.`;
 }
 
 /** Such as `Board 3: won on the top row`, to stand beside a drawing of that board. */
@@ -81,24 +88,29 @@ export function captionOf(number: number, cells: Board): string {
   return `Board ${grouped(number)}: ${line ? `won on ${describeLine(line)}` : 'nobody has a line'}`;
 }
 
-/** The cause, unless it only repeats what a drawing of the first wrong board shows, as when no mistake is known. */
+/** The cause to show under a drawing of the first wrong board. Null if the cause would only repeat the drawing. */
 export function causeBeyondDrawing({ cause, firstWrong }: CheckResult): string | null {
   return firstWrong && cause === describeWrongBoard(firstWrong) ? null : cause;
 }
 
-/** Why the winners of a comparison are wrong. `all` has it and any others of the same program. */
-export function explainWrong({ file, count, firstWrong }: Comparison, all: Comparison[]): Diagnosis {
-  if (all.every((each) => each.got.every((meaning) => meaning === null))) {
+/** Such as `4 results for 3 boards: 1 extra line.` Null if there is one result for each board. */
+function describeCount({ file, count }: Comparison): string | null {
+  const extra = count - file.boards.length;
+  if (extra === 0) return null;
+  const lines = extra > 0 ? counted(extra, 'extra line') : counted(-extra, 'missing line');
+  return `${counted(count, 'result')} for ${counted(file.boards.length, 'board')}: ${lines}.`;
+}
+
+/** Explains the wrong winners in `failed`. `all` holds that comparison and any others of the same program. */
+export function explainWrong(failed: Comparison, all: Comparison[]): Diagnosis {
+  const { firstWrong } = failed;
+  if (all.every(({ got }) => got.every((meaning) => meaning === null))) {
     const text = `No line is a result: the first is ${quoted(firstWrong?.got ?? '')}, where "X wins", "O wins" or "Draw" belongs.`;
     return { text, mistakes: [] };
   }
-  const surplus = count - file.boards.length;
-  const lines = surplus > 0 ? counted(surplus, 'extra line') : counted(-surplus, 'missing line');
-  const counts =
-    surplus === 0 ? '' : `${counted(count, 'result')} for ${counted(file.boards.length, 'board')}: ${lines}. `;
-  const diagnosis = diagnose(all);
-  const text = counts + (diagnosis?.text ?? (firstWrong ? describeWrongBoard(firstWrong) : ''));
-  return { text, mistakes: diagnosis?.mistakes ?? [] };
+  const diagnosis = diagnose(all) ?? { text: firstWrong ? describeWrongBoard(firstWrong) : '', mistakes: [] };
+  const count = describeCount(failed);
+  return count ? { ...diagnosis, text: `${count} ${diagnosis.text}` } : diagnosis;
 }
 
 /** `results` is null for a file that is missing. */
@@ -125,6 +137,23 @@ export function describeCheck({ verdict, wrongBoards }: CheckResult, boards: num
 }
 
 export type NamedCheck = CheckResult & { name: string };
+
+/** One student's results file, as the command or the site has tried to read it. */
+export type ResultsContent =
+  { kind: 'read'; bytes: Uint8Array } | { kind: 'missing' } | { kind: 'unreadable'; cause: string };
+
+/** A file that cannot be checked counts as having no results, so that the rest of a class is still checked. */
+export function checkResultsFile(boards: BoardFile, name: string, content: ResultsContent): NamedCheck {
+  const unchecked = (cause: string): NamedCheck => ({ name, ...check(boards, null), cause });
+  if (content.kind === 'missing') return { name, ...check(boards, null) };
+  if (content.kind === 'unreadable') return unchecked(content.cause);
+
+  const text = decodeText(content.bytes);
+  const notText = notTextCause(text);
+  // A control character does not always mean a binary file: a C program may write the null that ends each string.
+  if (notText && !looksLikeResults(text)) return unchecked(`The file cannot be checked: ${notText}.`);
+  return { name, ...check(boards, text) };
+}
 
 export function makeChecksCsv(checks: NamedCheck[]): string {
   return makeCsv([

@@ -1,8 +1,8 @@
 /** Finds each student's results file in a folder, for `check` and the Judge page. */
-import { groupByStudent, type StudentFiles } from './class.ts';
+import { countBy, groupByStudent, type StudentFiles } from './class.ts';
 
 export interface ResultsEntry {
-  /** The student's, or else that of the file or folder. */
+  /** The student's name, or the name of the file or folder if no platform gives one. */
   name: string;
   /** One of the paths that were given. Null for a student who has no results file. */
   path: string | null;
@@ -10,11 +10,11 @@ export interface ResultsEntry {
 
 export interface ClassResults {
   entries: ResultsEntry[];
-  /** The paths that are nobody's results and in nobody's folder. */
+  /** The files that are not results and are in no student's folder. */
   strays: string[];
 }
 
-/** The likeliest names first. Windows hides the ending, so `results.txt.txt` is common. */
+/** The likeliest names come first. Windows hides file extensions, so `results.txt.txt` is common. */
 const RESULTS_NAMES = [/^results\.txt$/i, /result.*\.txt$|^results?$/i, /^out(put)?\.txt$/i];
 const TEXT = /\.(txt|out|ans)$/i;
 const NOT_RESULTS =
@@ -32,32 +32,38 @@ function findResults({ files }: StudentFiles): string | null {
   return null;
 }
 
+/** A loose file lies at the top of the class's folder. `groupByStudent` takes it for a student named after the file. */
+function looseFileOf({ name, files }: StudentFiles): string | undefined {
+  // The file `ann/ann` also has the path `ann` in its student's folder, and is not loose.
+  return files.find(({ source, path }) => path === name && !source.endsWith(`${name}/${name}`))?.source;
+}
+
 /**
- * One entry for each student: in a platform's download, in a folder of students' folders, or in a folder of results
- * files. One student's own folder, with `results.txt` beside the program, gives one entry.
+ * Gives an entry for each student in a platform's download, a folder of students' folders, or a folder of results files.
+ * One student's own project, with `results.txt` beside the program, gives a single entry.
  */
 export function groupResultsFiles(paths: string[]): ClassResults {
   const { platform, students, strays } = groupByStudent(paths);
+  const nameCounts = countBy(students, ({ name }) => name);
   const entries: ResultsEntry[] = [];
-  const looseFiles: ResultsEntry[] = [];
-  const counts = new Map<string, number>();
-  for (const { name } of students) counts.set(name, (counts.get(name) ?? 0) + 1);
+  const looseEntries: ResultsEntry[] = [];
 
   for (const student of students) {
-    const { name, id, files } = student;
-    const looseFile = platform
-      ? undefined
-      : files.find(({ source, path }) => path === name && !source.endsWith(`${name}/${name}`));
+    const { name, id } = student;
+    const looseFile = platform ? undefined : looseFileOf(student);
     if (!looseFile) {
-      entries.push({ name: counts.get(name) === 1 ? name : `${name} (${id})`, path: findResults(student) });
+      entries.push({ name: nameCounts.get(name) === 1 ? name : `${name} (${id})`, path: findResults(student) });
     } else if (findResults(student) || (TEXT.test(name) && !NOT_RESULTS.test(name))) {
-      const entry = { name, path: looseFile.source };
+      const entry = { name, path: looseFile };
       entries.push(entry);
-      looseFiles.push(entry);
-    } else strays.push(looseFile.source);
+      looseEntries.push(entry);
+    } else {
+      strays.push(looseFile);
+    }
   }
 
-  const [only, ...others] = entries.filter(({ path }) => path !== null);
-  const isOneStudent = only && others.length === 0 && looseFiles.includes(only);
-  return isOneStudent ? { entries: [only], strays: [] } : { entries, strays };
+  // If the only results lie at the top, the folders beside them are parts of one project, such as `src/`.
+  const [first, ...others] = entries.filter(({ path }) => path !== null);
+  const isOneProject = first && others.length === 0 && looseEntries.includes(first);
+  return isOneProject ? { entries: [first], strays: [] } : { entries, strays };
 }

@@ -2,19 +2,21 @@
 import { type ParsedPath, PLATFORMS, type Platform } from './platforms.ts';
 
 export interface StudentFile {
-  /** The path in the list that was grouped. */
+  /** The file's path in the download. */
   source: string;
+  /** The file's path as the student had it. */
   path: string;
+  /** See `ParsedPath.renamedTo`. */
   renamedTo?: string;
 }
 
 export interface StudentFiles extends Pick<ParsedPath, 'name' | 'id' | 'late' | 'studentNumber' | 'feedbackPath'> {
-  /** Those of the latest attempt. */
+  /** The files of the latest attempt. */
   files: StudentFile[];
-  /** The source of the platform's note of that attempt. */
+  /** The path in the download of the platform's receipt for that attempt. */
   receipt: string | null;
   hasTypedText: boolean;
-  /** `unordered` when there are several whose dates cannot be read. */
+  /** `unordered` means that there are several attempts, and that their dates cannot be read. */
   attempts: 'one' | 'several' | 'unordered';
 }
 
@@ -26,87 +28,116 @@ export interface ClassFiles {
   strays: string[];
 }
 
-/** What archivers and file managers leave, which is nobody's work. */
-const LITTER = /(^|\/)(__MACOSX\/|\._|\.DS_Store$|Thumbs\.db$|desktop\.ini$)/i;
-/** A program, an archive or results. Other files, such as `screenshot_2026_12_01.png`, may look like a platform's by chance. */
-const WORK = /\.(c|cc|cpp|h|java|py|js|cs|zip)$|result[^/]*\.txt$/i;
-/** A download that was unpacked, and perhaps packed again, lies this many folders down at most. */
+/** A file of the download, with what its path says. */
+interface ParsedFile extends ParsedPath {
+  source: string;
+}
+
+/** Files that archivers and file managers leave behind. */
+const JUNK = /(^|\/)(__MACOSX\/|\._|\.DS_Store$|Thumbs\.db$|desktop\.ini$)/i;
+/**
+ * Programs, archives and results. The platform is recognised from these alone, because another file's name, such as
+ * `screenshot_2026_12_01.png`, may fit a platform's pattern by chance.
+ */
+const STUDENT_WORK = /\.(c|cc|cpp|h|java|py|js|cs|zip)$|result[^/]*\.txt$/i;
+/** Unpacking a download and packing it again wraps it in more folders. This many are seen through. */
 const MAX_WRAPPING_FOLDERS = 3;
 
-/** The path, and what is left of it without each of its first folders in turn. */
-function unwrapped(path: string): string[] {
+export function countBy<T>(items: T[], keyOf: (item: T) => string): Map<string, number> {
+  const counts = new Map<string, number>();
+  for (const key of items.map(keyOf)) counts.set(key, (counts.get(key) ?? 0) + 1);
+  return counts;
+}
+
+/** For `a/b/c.py` this gives `a/b/c.py`, `b/c.py` and `c.py`. */
+function withoutWrappingFolders(path: string): string[] {
   const parts = path.split('/');
   return parts.slice(0, MAX_WRAPPING_FOLDERS + 1).map((_, depth) => parts.slice(depth).join('/'));
 }
 
-function claimsOf(platform: Platform, paths: string[]): Map<string, ParsedPath> {
-  const claims = new Map<string, ParsedPath>();
-  for (const path of paths) {
-    const parsePath = unwrapped(path).map(platform.parsePath).find(Boolean);
-    if (parsePath) claims.set(path, parsePath);
-  }
-  return claims;
+/** Leaves out the paths that do not fit the platform's pattern. */
+function parsePaths(platform: Platform, paths: string[]): ParsedFile[] {
+  return [...new Set(paths)].flatMap((source) => {
+    const parsed = withoutWrappingFolders(source).map(platform.parsePath).find(Boolean);
+    return parsed ? [{ ...parsed, source }] : [];
+  });
 }
 
-/** A file keeps the platform's name where its own would be that of another. */
-function filesOf(claims: [string, ParsedPath][]): StudentFile[] {
-  const counts = new Map<string, number>();
-  for (const [, { path }] of claims) counts.set(path, (counts.get(path) ?? 0) + 1);
-  return claims.map(([source, { path, renamedTo }]) => ({
+/** If `board.h` and `board-1.h` would both become `board.h`, each keeps the name that the platform gave it. */
+function toStudentFiles(files: ParsedFile[]): StudentFile[] {
+  const pathCounts = countBy(files, ({ path }) => path);
+  return files.map(({ source, path, renamedTo }) => ({
     source,
-    path: counts.get(path) === 1 ? path : (renamedTo ?? path),
+    path: pathCounts.get(path) === 1 ? path : (renamedTo ?? path),
     renamedTo,
   }));
 }
 
-function toStudent(all: [string, ParsedPath][], first: ParsedPath): StudentFiles {
-  const attempts = [...new Set(all.map(([, { attempt = 0 }]) => attempt))];
-  const latest = all.filter(([, { attempt = 0 }]) => Object.is(attempt, Math.max(...attempts)));
-  const ofKind = (kind: ParsedPath['kind']): [string, ParsedPath][] =>
-    latest.filter(([, parsePath]) => parsePath.kind === kind);
-  const dates = new Set(all.map(([source, { path }]) => source.slice(0, -path.length)));
-  const isUnordered = attempts.some(Number.isNaN) && dates.size > 1;
+const attemptOf = ({ attempt = 0 }: ParsedFile): number => attempt;
+
+function describeAttempts(files: ParsedFile[]): StudentFiles['attempts'] {
+  const attempts = new Set(files.map(attemptOf));
+  // Every unreadable date is NaN, so such attempts differ only in the text that the platform puts before a file's name.
+  const prefixes = new Set(files.map(({ source, path }) => source.slice(0, -path.length)));
+  if (attempts.has(Number.NaN) && prefixes.size > 1) return 'unordered';
+  return attempts.size > 1 ? 'several' : 'one';
+}
+
+function toStudent(files: [ParsedFile, ...ParsedFile[]]): StudentFiles {
+  const [{ name, id, late, studentNumber }] = files;
+  const lastAttempt = Math.max(...new Set(files.map(attemptOf)));
+  // Unlike `===`, `Object.is` finds NaN equal to NaN.
+  const latest = files.filter((file) => Object.is(attemptOf(file), lastAttempt));
   return {
-    name: first.name,
-    id: first.id,
-    late: latest.some(([, { late }]) => late) || first.late,
-    studentNumber: first.studentNumber,
-    feedbackPath: latest.map(([, { feedbackPath }]) => feedbackPath).find(Boolean),
-    files: filesOf(ofKind('file')),
-    receipt: ofKind('receipt')[0]?.[0] ?? null,
-    hasTypedText: ofKind('text').length > 0,
-    attempts: isUnordered ? 'unordered' : attempts.length > 1 ? 'several' : 'one',
+    name,
+    id,
+    late: latest.some((file) => file.late) || late,
+    studentNumber,
+    feedbackPath: latest.find((file) => file.feedbackPath)?.feedbackPath,
+    files: toStudentFiles(latest.filter(({ kind }) => kind === 'file')),
+    receipt: latest.find(({ kind }) => kind === 'receipt')?.source ?? null,
+    hasTypedText: latest.some(({ kind }) => kind === 'text'),
+    attempts: describeAttempts(files),
   };
 }
 
-function studentsOf(claims: Map<string, ParsedPath>): StudentFiles[] {
-  const byKey = new Map<string, { first: ParsedPath; all: [string, ParsedPath][] }>();
-  for (const [source, parsePath] of claims) {
-    const student = byKey.get(parsePath.key) ?? { first: parsePath, all: [] };
-    student.all.push([source, parsePath]);
-    byKey.set(parsePath.key, student);
+function studentsOf(files: ParsedFile[]): StudentFiles[] {
+  const byKey = new Map<string, [ParsedFile, ...ParsedFile[]]>();
+  for (const file of files) {
+    const group = byKey.get(file.key);
+    if (group) group.push(file);
+    else byKey.set(file.key, [file]);
   }
   return [...byKey.values()]
-    .map(({ all, first }) => toStudent(all, first))
+    .map(toStudent)
     .sort((a, b) => a.name.localeCompare(b.name, 'en', { numeric: true }) || String(a.id).localeCompare(String(b.id)));
 }
 
-/** The class in a platform's download, or null if the paths are not those of one. */
+/** Paths come from a platform if its pattern finds several students in them, or fits at least half of them. */
+function comeFrom(platform: Platform, paths: string[]): boolean {
+  const files = parsePaths(platform, paths);
+  const hasSeveralStudents = new Set(files.map(({ key }) => key)).size > 1;
+  return hasSeveralStudents || (files.length > 0 && files.length >= paths.length / 2);
+}
+
+/** The class in a platform's download, or null if the paths are not those of a download. */
 export function findDownload(all: string[]): ClassFiles | null {
-  const paths = all.filter((path) => !LITTER.test(path));
-  const work = paths.filter((path) => WORK.test(path));
-  const evidence = work.length > 0 ? work : paths;
-  const platform = PLATFORMS.find((each) => {
-    const claims = [...claimsOf(each, evidence).values()];
-    const hasSeveralStudents = new Set(claims.map(({ key }) => key)).size > 1;
-    return hasSeveralStudents || (claims.length > 0 && claims.length >= evidence.length / 2);
-  });
+  const paths = all.filter((path) => !JUNK.test(path));
+  const work = paths.filter((path) => STUDENT_WORK.test(path));
+  const platform = PLATFORMS.find((each) => comeFrom(each, work.length > 0 ? work : paths));
   if (!platform) return null;
 
-  const claims = claimsOf(platform, paths);
-  const isIndexPage = (path: string): boolean => unwrapped(path).some((each) => platform.indexPage?.test(each));
-  const strays = paths.filter((path) => !claims.has(path) && !isIndexPage(path));
-  return { platform: platform.name, students: studentsOf(claims), strays };
+  const files = parsePaths(platform, paths);
+  const owned = new Set(files.map(({ source }) => source));
+  const isIndexPage = (path: string): boolean =>
+    withoutWrappingFolders(path).some((each) => platform.indexPage?.test(each));
+  const strays = paths.filter((path) => !owned.has(path) && !isIndexPage(path));
+  return { platform: platform.name, students: studentsOf(files), strays };
+}
+
+/** Names such as `lab_3_71_ann.py` and `lab_3_72_bo.py` fit Canvas's pattern by chance, as two files of one student. */
+export function mayMatchByChance({ platform, students }: ClassFiles): boolean {
+  return platform === 'Canvas' && students.length === 1;
 }
 
 /** The folders that every path starts with, such as `7b/week 3/`. */
@@ -117,19 +148,20 @@ function commonFolder(paths: string[]): string {
 }
 
 /**
- * A platform's download, or else a folder with a file or a folder for each student. `top` is where those entries are; by
- * default it is the deepest folder that holds every path.
+ * Groups paths that are known to be those of a class. If they are not a platform's download, each file or folder in the
+ * folder `top` is one student's. By default, `top` is the deepest folder that holds every path.
  */
 export function groupByStudent(all: string[], top?: string): ClassFiles {
   const download = findDownload(all);
-  if (download) return download;
-  const paths = all.filter((path) => !LITTER.test(path));
+  if (download && !mayMatchByChance(download)) return download;
+  const paths = [...new Set(all)].filter((path) => !JUNK.test(path));
   const start = (top ?? commonFolder(paths)).length;
-  const claims = new Map<string, ParsedPath>();
+  const files: ParsedFile[] = [];
   for (const source of paths) {
     const [name = '', ...below] = source.slice(start).split('/');
-    if (name.startsWith('.') && name !== '..') continue;
-    claims.set(source, { key: name, name, id: null, late: null, kind: 'file', path: below.join('/') || name });
+    const isHidden = name.startsWith('.') && name !== '..';
+    if (isHidden) continue;
+    files.push({ source, key: name, name, id: null, late: null, kind: 'file', path: below.join('/') || name });
   }
-  return { platform: null, students: studentsOf(claims), strays: [] };
+  return { platform: null, students: studentsOf(files), strays: [] };
 }

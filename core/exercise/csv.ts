@@ -1,4 +1,4 @@
-/** Tables for a spreadsheet, in which names and results are the students' own text. */
+/** Writes CSV that is safe to open in a spreadsheet, although its cells hold text that students wrote. */
 import { escapeFormulas } from '../formulas.ts';
 import { printable } from '../words.ts';
 
@@ -6,7 +6,8 @@ type Cell = string | number | null;
 
 function makeCell(cell: Cell): string {
   if (typeof cell !== 'string') return String(cell ?? '');
-  // The table may be printed on a terminal too. A spreadsheet that splits at semicolons starts a cell there.
+  // Control characters are replaced because the CSV may be printed on a terminal. A formula after a semicolon is escaped
+  // too, because spreadsheets in some locales split cells at semicolons.
   const text = escapeFormulas(printable(cell), ';');
   return /[",;]/.test(text) ? `"${text.replaceAll('"', '""')}"` : text;
 }

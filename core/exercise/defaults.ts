@@ -1,6 +1,6 @@
-/** What `mark` uses unless it is told otherwise, and so what the statement tells students. */
+/** The defaults of `mark`, which the exercise's statement also tells to students. */
 
-/** Of processor time, for one test. */
+/** The processor time that a program may use in one test. */
 export const DEFAULT_SECONDS = 5;
-/** The points that slips of form cost in all. */
+/** The points that a program loses for format errors, however many it makes. */
 export const DEFAULT_PENALTY = 1;

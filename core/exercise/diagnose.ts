@@ -1,16 +1,17 @@
 /**
- * Says why results are wrong. The best answer is a known mistake that gives exactly the same results. Failing that, it is
- * what the wrong boards have in common. Every sentence states what was seen, and leaves the guess to the reader.
+ * Says why results are wrong. It first looks for known mistakes that give exactly the same results. If there are none, it
+ * looks for a pattern, such as a line that all the wrong boards share. It states only what the results show.
  */
 import { decidingLine, verdictOf } from '../judge/code.ts';
-import { type Board, COLUMNS, DIAGONALS, EMPTY, hasLineOf, LINES, ROWS } from '../rules/grid.ts';
+import { type Board, COLUMNS, DIAGONALS, EMPTY, LINES, ROWS } from '../rules/grid.ts';
 import { counted, grouped } from '../words.ts';
+import { hasTwoWinners } from './board-picker.ts';
 import { type FoundMistake, matchMistakes, type ProgramOutput } from './match-mistakes.ts';
 import { describeLine } from './mistakes.ts';
 
 export interface Diagnosis {
   text: string;
-  /** The known mistakes that the text names for certain. The first is the one that the first wrong board shows. */
+  /** The known mistakes that the text names, in the order in which they first show. Empty if it offers alternatives. */
   mistakes: FoundMistake[];
 }
 
@@ -18,10 +19,12 @@ export interface Diagnosis {
 const MIN_IN_COMMON = 3;
 /** A pattern across files, such as the same results for each, is reported only if there are this many files. */
 const MIN_FILES = 8;
+/** See `isShifted`. Fewer wrong results than this could equal their neighbours' right results by chance. */
+const MIN_WRONG_FOR_SHIFT = 4;
 
 const isSame = <T>(a: T[], b: T[]): boolean => a.length === b.length && a.every((each, at) => each === b[at]);
 
-/** One program's outputs for several files are better evidence than any one of them. Null if nothing can be said. */
+/** `outputs` are those of one program, for one board file or several. Returns null if they show no pattern. */
 export function diagnose(outputs: ProgramOutput[]): Diagnosis | null {
   const [match, ...alternatives] = matchMistakes(outputs);
   if (match) {
@@ -38,7 +41,7 @@ export function diagnose(outputs: ProgramOutput[]): Diagnosis | null {
   return text ? { text, mistakes: [] } : null;
 }
 
-/** Results that would be right but for lines that are missing or extra. */
+/** Describes results that would be right if lines were not missing or extra. */
 function describeLength(wrong: ProgramOutput[]): string | null {
   const [first] = wrong;
   if (!first) return null;
@@ -58,44 +61,45 @@ function describeLength(wrong: ProgramOutput[]): string | null {
     }
     return 'The results are right as far as they go, but the last ones are missing.';
   }
-  const slips = wrong.map(describeSlip);
-  return slips.every((slip) => slip !== null) ? (slips[0] ?? null) : null;
+  return wrong.every((output) => describeShift(output) !== null) ? describeShift(first) : null;
 }
 
 export function countWrongBoards({ file, got }: ProgramOutput): number {
   return file.verdicts.reduce((count, verdict, at) => count + Number(verdict !== got[at]), 0);
 }
 
-/** From some board on, each result is that of the next board, or that of the one before. */
-function describeSlip(output: ProgramOutput): string | null {
-  const [want, got] = [output.file.verdicts, output.got];
-  const at = want.findIndex((verdict, index) => verdict !== got[index]);
-  if (at < 0) return null;
-  // Results can slip and still have a line for each board, if a line is also added or lost at the end. That is believed
-  // only when at least four results are wrong, because fewer could match their neighbours by chance.
-  const isLongRun = got.length === want.length && countWrongBoards(output) >= 4;
-  const isShiftedBy = (shift: number): boolean =>
-    (isLongRun || got.length === want.length + shift) &&
-    want.every(
-      (verdict, index) =>
-        index < at || index + shift < at || index + shift >= got.length || verdict === got[index + shift],
-    );
-  const [isEarly, isLate] = [isShiftedBy(-1), isShiftedBy(1)];
-  if (!isEarly && !isLate) return null;
-  const line = isEarly ? 'a line is missing' : 'there is an extra line';
-  return `The results have slipped by one: ${line} at or before board ${grouped(at + 1)}, and the later ones belong to the board ${isEarly ? 'after' : 'before'}.`;
+/** Whether the result of each board from index `start` on stands one line too early (`shift` -1) or too late (+1). */
+function isShifted(output: ProgramOutput, start: number, shift: -1 | 1): boolean {
+  const { file, got } = output;
+  const extraLines = got.length - file.verdicts.length;
+  // A shift changes the number of lines, unless the program also adds or loses a line at the end.
+  const isEvenedOut = extraLines === 0 && countWrongBoards(output) >= MIN_WRONG_FOR_SHIFT;
+  if (extraLines !== shift && !isEvenedOut) return false;
+  return file.verdicts.every((verdict, board) => {
+    const line = board + shift;
+    const isCompared = board >= start && line >= start && line < got.length;
+    return !isCompared || got[line] === verdict;
+  });
+}
+
+/** Describes results that are right up to some board, and from there on are off by one line. */
+function describeShift(output: ProgramOutput): string | null {
+  const start = output.file.verdicts.findIndex((verdict, at) => verdict !== output.got[at]);
+  if (start < 0) return null;
+  const sentence = (fault: string, neighbour: string): string =>
+    `The results have slipped by one: ${fault} at or before board ${grouped(start + 1)}, and the later ones belong to the board ${neighbour}.`;
+  if (isShifted(output, start, -1)) return sentence('a line is missing', 'after');
+  if (isShifted(output, start, 1)) return sentence('there is an extra line', 'before');
+  return null;
 }
 
 const marksOn = (board: Board, mark: string): number => board.split(mark).length - 1;
 
 type Feature = [description: string, holds: (board: Board) => boolean];
 
-/** The more particular features come first. */
+/** What wrong boards may have in common. The first feature that fits is reported, so the more specific ones come first. */
 const FEATURES: Feature[] = [
-  [
-    'has a line for both players, where the first in the order of checking decides',
-    (board) => hasLineOf(board, 'X') && hasLineOf(board, 'O'),
-  ],
+  ['has a line for both players, where the first in the order of checking decides', hasTwoWinners],
   ...LINES.map((line): Feature => [`is won on ${describeLine(line)}`, (board) => decidingLine(board) === line]),
   ['is won on a diagonal', (board) => DIAGONALS.some((line) => line === decidingLine(board))],
   ['is won in a column', (board) => COLUMNS.some((line) => line === decidingLine(board))],
@@ -112,8 +116,10 @@ const FEATURES: Feature[] = [
 ];
 
 function describeWrongBoards(outputs: ProgramOutput[]): string | null {
-  const [answered, wrong, missedWins] = [new Set<Board>(), new Set<Board>(), new Set<Board>()];
-  // Only where there is a line for each board is it known which line belongs to which.
+  const answered = new Set<Board>();
+  const wrong = new Set<Board>();
+  const missedWins = new Set<Board>();
+  // Lines can be paired with boards only in an output that has one line for each board.
   for (const { file, got } of outputs.filter((each) => each.file.boards.length === each.got.length)) {
     for (const [at, board] of file.boards.entries()) {
       answered.add(board);
@@ -140,7 +146,7 @@ function describeWrongBoards(outputs: ProgramOutput[]): string | null {
   return null;
 }
 
-/** What shows only across many files. */
+/** Describes a pattern that shows only across the outputs for many files. */
 function describeFiles(outputs: ProgramOutput[], wrong: ProgramOutput[]): string | null {
   const [first] = outputs;
   if (!first || outputs.length < MIN_FILES) return null;

@@ -16,7 +16,7 @@ export function makeBoards(boards: Board[]): string {
   return boards.map((board) => `${rowsOf(board).join('\n')}\n`).join('\n');
 }
 
-/** Makes `judge` write the boards in the exact format. The caller adds `STOP_LINE` at the end. */
+/** A report for `judge` that writes the boards themselves, in the exact format. The caller adds `STOP_LINE` at the end. */
 export function tidyReport(): Report {
   let boards: Board[] = [];
   let gap = '';
@@ -27,20 +27,21 @@ export function tidyReport(): Report {
     take() {
       if (boards.length === 0) return new Uint8Array();
       const text = gap + makeBoards(boards);
-      [boards, gap] = [[], '\n'];
+      boards = [];
+      gap = '\n';
       return new TextEncoder().encode(text);
     },
   };
 }
 
-/** Where a file departs from the exact format: nowhere if it is fit to hand out, and at most `MAX_PROBLEMS` places. */
+/** The first `MAX_PROBLEMS` places where a file departs from the exact format. */
 export function departuresFromExactFormat(bytes: Uint8Array): BoardFileProblem[] {
   const found: BoardFileProblem[] = [];
   const inFile = (cause: string): number => found.push({ line: null, text: null, cause });
   // Whatever follows q is never read, so it may be in any form.
   const whole = decodeText(bytes);
   const text = new RegExp(`^[^]*?^q(?:${LINE_END.source})`, 'm').exec(whole)?.[0] ?? whole;
-  // Decoding drops the mark, so only the bytes show it.
+  // Decoding drops a byte order mark. The file had one if its first character is ASCII and is not its first byte.
   if (/^[ -~\s]/.test(text) && bytes[0] !== text.charCodeAt(0)) {
     inFile('it starts with a byte order mark, which a program reads as part of the first row');
   }
@@ -48,8 +49,8 @@ export function departuresFromExactFormat(bytes: Uint8Array): BoardFileProblem[]
 
   const lines = text.split(LINE_END);
   if (lines.at(-1) === '') lines.pop();
-  // The rows since the last blank line. It is null after a line of another kind, which leaves the count unknown.
-  let rows: number | null = 0;
+  // This counts the rows of the current board. After a malformed line, the count is unknown until the next blank line.
+  let rows: number | 'unknown' = 0;
   for (const [index, line] of lines.entries()) {
     if (found.length >= MAX_PROBLEMS) return found;
     const atLine = (cause: string): number => found.push({ line: index + 1, text: line || null, cause });
@@ -64,10 +65,10 @@ export function departuresFromExactFormat(bytes: Uint8Array): BoardFileProblem[]
       rows = 0;
     } else if (/^[XO.]{3}$/.test(line)) {
       if (rows === 3) atLine('a blank line is missing before this board');
-      if (rows !== null) rows = (rows % 3) + 1;
+      if (rows !== 'unknown') rows = (rows % 3) + 1;
     } else {
       atLine('a row is three marks, X or O, and nothing else');
-      rows = null;
+      rows = 'unknown';
     }
   }
   inFile('it does not end with q');

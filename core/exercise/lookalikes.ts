@@ -1,4 +1,4 @@
-/** Characters that look like those of a result, or like nothing at all. A student cannot see them, so they are named. */
+/** Finds characters in a result that are invisible, or only look like the right letter. A student cannot spot these alone. */
 
 /** For each letter of a result, the Cyrillic and Greek letters and the signs that are drawn alike. */
 const LOOKALIKES: Record<string, string> = {
@@ -18,9 +18,8 @@ const COLOUR_CODES = /\x1b\[[\d;]*m/g;
 function plainFormOf(character: string): string {
   if (/\s/.test(character) && character !== '\ufeff') return ' ';
   if (INVISIBLE.test(character)) return '';
-  return (
-    Object.keys(LOOKALIKES).find((letter) => LOOKALIKES[letter]?.includes(character)) ?? character.normalize('NFKC')
-  );
+  const letter = Object.keys(LOOKALIKES).find((each) => LOOKALIKES[each]?.includes(character));
+  return letter ?? character.normalize('NFKC');
 }
 
 export function withoutLookalikes(text: string): string {

@@ -1,4 +1,7 @@
-/** Finds the fewest known mistakes that together give exactly a program's results. */
+/**
+ * Finds the fewest known mistakes that together explain a student's results. It simulates a program with each combination
+ * of mistakes, and keeps the combinations that give exactly those results.
+ */
 import { decidingLine, verdictOf } from '../judge/code.ts';
 import type { Board } from '../rules/grid.ts';
 import type { BoardFile } from './board-file.ts';
@@ -20,22 +23,25 @@ export interface ProgramOutput {
 }
 
 export interface FoundMistake {
-  /** It goes on from "a program that". */
+  /** Completes the phrase "a program that", as "never checks the rows" does. */
   sentence: string;
   /** A board that shows this mistake alone, and what goes wrong on it. */
   example: { cells: Board; caption: string };
 }
 
-/** When more programs than this give the same results, the boards are too few to tell them apart. */
+/** If more combinations than this fit the results, the boards are too few to tell them apart, and none is named. */
 const MAX_ALTERNATIVES = 2;
-/** On fewer boards, some two or three mistakes would match by chance. */
+/** With fewer boards than these, some combination of two or three mistakes would fit by chance. */
 const MIN_BOARDS_FOR_TWO = 30;
 const MIN_BOARDS_FOR_THREE = 200;
-/** Thousands of combinations can agree with a long file almost to its end, so on more boards than this none is tried. */
+/** With more boards than this, only single mistakes are tried, because simulating thousands of combinations is too slow. */
 const MAX_BOARDS_FOR_SEVERAL = 5000;
 const DRAWN_BOARD = 'XOXXOOOXX';
 
-/** The first place where the results differ, with what a program with the mistakes writes there. Null if nowhere. */
+/**
+ * The first line at which a program with these mistakes departs from `got`, or null if it never does. `written` is what
+ * that program writes there, and is absent if its results have ended.
+ */
 function firstDifference(
   mistakes: Mistake[],
   { file, got }: ProgramOutput,
@@ -51,13 +57,13 @@ function firstDifference(
 function matches(mistakes: Mistake[], output: ProgramOutput): boolean {
   const difference = firstDifference(mistakes, output);
   if (!difference) return true;
-  // Nobody can say what a program makes of text after q that is not boards.
+  // A program that reads past q into text that is not boards may write anything for it, so any extra lines fit.
   const { textAfterStop, boardsAfterStop } = output.file;
   const readsOnIntoText = mistakes.includes(MISSES_STOP) && Boolean(textAfterStop) && boardsAfterStop.length === 0;
   return readsOnIntoText && difference.written === undefined;
 }
 
-/** Each program with one more mistake from the table. */
+/** Extends each combination by one mistake. Only later rows of the table are added, so no combination comes twice. */
 function* withOneMore(programs: Iterable<Mistake[]>): Generator<Mistake[]> {
   for (const program of programs) {
     const next = Math.max(...program.map((mistake) => MISTAKES.indexOf(mistake))) + 1;
@@ -67,7 +73,7 @@ function* withOneMore(programs: Iterable<Mistake[]>): Generator<Mistake[]> {
   }
 }
 
-/** The programs to try, in rounds from the simplest explanation on. */
+/** The combinations to try, in rounds. Earlier rounds hold simpler explanations. */
 function* rounds(boards: number): Generator<Iterable<Mistake[]>> {
   const singles = MISTAKES.map((mistake) => [mistake]);
   yield singles;
@@ -80,7 +86,7 @@ function* rounds(boards: number): Generator<Iterable<Mistake[]>> {
   yield withOneMore(withOneMore(singles));
 }
 
-/** Programs that agree on every board without an empty cell make one mistake, as far as the exercise goes. */
+/** Of the combinations that give the same results on all 512 full boards, this keeps only the first. */
 function withoutEquivalents(programs: Mistake[][]): Mistake[][] {
   const boards = Array.from({ length: 2 ** 9 }, (_, bits) =>
     bits.toString(2).padStart(9, '0').replaceAll('0', 'O').replaceAll('1', 'X'),
@@ -94,8 +100,19 @@ function withoutEquivalents(programs: Mistake[][]): Mistake[][] {
 function describeExample(cells: Board, isExtraLine: boolean, written: ParsedResult | undefined): string {
   if (isExtraLine) return 'This board gets a result that nothing asks for.';
   const line = decidingLine(cells);
-  const got = written === undefined ? 'nothing' : written === null ? 'no result' : `"${written}"`;
-  return `${line ? `Won on ${describeLine(line)}` : 'Nobody has a line'}: it should get "${verdictOf(cells)}", but gets ${got}.`;
+  const situation = line ? `Won on ${describeLine(line)}` : 'Nobody has a line';
+  return `${situation}: it should get "${verdictOf(cells)}", but gets ${describeWritten(written)}.`;
+}
+
+function describeWritten(written: ParsedResult | undefined): string {
+  if (written === undefined) return 'nothing';
+  return written === null ? 'no result' : `"${written}"`;
+}
+
+/** The board that a mistake's line at index `at` is written for. Past the last board, that depends on the mistake. */
+function boardAtLine(mistake: Mistake, { boards, boardsAfterStop }: BoardFile, at: number): Board {
+  const afterStop = mistake === MISSES_STOP ? boardsAfterStop[0] : undefined;
+  return boards[at] ?? afterStop ?? boards.at(-1) ?? '';
 }
 
 /** Each mistake with the first board that it gets wrong, in the order of those boards. */
@@ -106,8 +123,7 @@ function withExamples(mistakes: Mistake[], outputs: ProgramOutput[]): FoundMista
       const difference = firstDifference([mistake], { file, got: file.verdicts });
       if (!difference) continue;
       const { at, written } = difference;
-      const cells =
-        file.boards[at] ?? ((mistake === MISSES_STOP && file.boardsAfterStop[0]) || file.boards.at(-1)) ?? '';
+      const cells = boardAtLine(mistake, file, at);
       const caption = describeExample(cells, at >= file.boards.length, written);
       return { fileAt, at, found: { sentence, example: { cells, caption } } };
     }
@@ -117,7 +133,7 @@ function withExamples(mistakes: Mistake[], outputs: ProgramOutput[]): FoundMista
   return shown.sort((a, b) => a.fileAt - b.fileAt || a.at - b.at).map(({ found }) => found);
 }
 
-/** The mistakes of each program that matches: none, one, or a few that these boards cannot tell apart. */
+/** The combinations of mistakes that fit. There is more than one if these boards cannot tell them apart. */
 export function matchMistakes(outputs: ProgramOutput[]): FoundMistake[][] {
   const boards = outputs.reduce((sum, { file }) => sum + file.boards.length, 0);
   for (const round of rounds(boards)) {

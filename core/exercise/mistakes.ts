@@ -1,9 +1,9 @@
 /**
- * The known mistakes. Each changes one step of a right program, and has a sentence for the student. The table serves
- * twice: the kit has a test that each row fails, and a program's likely mistakes are the rows that together give its
- * results.
+ * The mistakes that students are known to make. A right program is modelled as five `Steps`, and a mistake replaces one of
+ * them. `match-mistakes.ts` runs these models to find the mistakes that give a student's results, and the test suite runs
+ * them to prove that the kit catches each one.
  *
- * To add a mistake, add a row. Its sentence goes on from "The results match a program that".
+ * To add a mistake, add a row to its step's table. Its sentence completes "The results match a program that".
  */
 import type { Verdict } from '../judge/code.ts';
 import { type Board, COLUMNS, DIAGONALS, EMPTY, LINES, type Line, lineName, pieceAt, ROWS } from '../rules/grid.ts';
@@ -11,29 +11,29 @@ import type { BoardFile } from './board-file.ts';
 
 type Boards = Pick<BoardFile, 'boards' | 'boardsAfterStop'>;
 
-/** A line of a results file. Null stands for one that is no result, such as `. wins`. */
+/** What a line of a results file means. Null stands for a line that is no valid result, such as `. wins`. */
 export type ParsedResult = Verdict | null;
 /** The lines that a program writes for one board. */
 type Decide = (board: Board) => ParsedResult[];
 
 /** What a program does, in order. */
 interface Steps {
-  /** The winning lines that it sees on a board. */
+  /** Finds the winning lines on a board. */
   find(board: Board): Line[];
-  /** Those of them for which it writes a result. */
+  /** Chooses which of those lines get a result. A right program chooses only the first. */
   choose(found: Line[], board: Board): Line[];
-  /** Who it says has won with a line. */
+  /** Names the player who has won with a line. */
   name(line: Line, board: Board): ParsedResult;
-  /** What it writes for the result that it has reached. */
+  /** Gives the lines that are written for a result. */
   write(result: ParsedResult): ParsedResult[];
-  /** How it goes through the file. */
+  /** Goes through the boards of the file. */
   loop(file: Boards, decide: Decide): Iterable<ParsedResult>;
 }
 
 export interface Mistake {
   sentence: string;
   steps: Partial<Steps>;
-  /** The mistake shows only on what the exercise leaves unsaid, so only a kit with the extra tests finds it. */
+  /** Only the tests of `--extra` catch this mistake. */
   isExtra?: true;
 }
 
@@ -43,7 +43,8 @@ const markOn = (line: Line, board: Board): string => pieceAt(board, line[0]);
 const isWon = (board: Board, line: Line): boolean => isAlike(board, line) && markOn(line, board) !== EMPTY;
 
 function winsFor(mark: string): ParsedResult {
-  return mark === EMPTY ? null : mark === 'X' ? 'X wins' : 'O wins';
+  if (mark === EMPTY) return null;
+  return mark === 'X' ? 'X wins' : 'O wins';
 }
 
 function* decideEach(
@@ -103,7 +104,10 @@ function neverFinds(lines: Line[]): Mistake {
   return { sentence: `never finds a win on ${lines.map(describeLine).join(' or ')}`, steps: skips(...lines) };
 }
 
-/** A mistake for each set of two to seven lines that a program may miss. Rows of the table explain the common sets better. */
+/**
+ * One mistake for each set of two to seven lines that a program could miss. These are tried after `MISTAKES`, which has
+ * better sentences for the common sets.
+ */
 export function missedLineSets(): Mistake[] {
   const sets = Array.from({ length: 2 ** LINES.length }, (_, bits) => LINES.filter((_, at) => bits & (1 << at)));
   return sets.filter(({ length }) => length > 1 && length < LINES.length).map(neverFinds);
@@ -113,6 +117,7 @@ const LAST_ROW = ROWS[2];
 const LAST_COLUMN = COLUMNS[2];
 const MINOR_DIAGONAL = DIAGONALS[1];
 
+/** In `if (row) winner = ...; else winner = none;`, each check undoes the earlier ones, so only the last `lines` count. */
 function elseResets(kept: string, ...lines: (Line | undefined)[]): Mistake {
   return {
     sentence: `keeps a win only on ${kept}, as when an "else" resets the winner that an earlier check has found`,
@@ -158,6 +163,7 @@ const IN_FINDING: Mistake[] = [
       steps: { find: (board) => RIGHT.find(board).filter((line) => markOn(line, board) !== mark) },
     }),
   ),
+  // For a line of empty cells, such a program writes ". wins", or falls through to "Draw" or to "O wins".
   ...([null, 'Draw', 'O wins'] as const).map(
     (written): Mistake => ({
       sentence: 'takes three empty cells for a winning line',
@@ -172,7 +178,7 @@ const IN_FINDING: Mistake[] = [
 
 const RULE_OF_ORDER = 'the first line found decides, in the order rows from the top, then columns from the left';
 
-/** The first line of each of these marks that has one. */
+/** Each player's first winning line, in the order of `marks`. */
 function firstOfEach(marks: string[], found: Line[], board: Board): Line[] {
   return marks.flatMap((mark) => found.filter((line) => markOn(line, board) === mark).slice(0, 1));
 }
@@ -213,6 +219,7 @@ const IN_CHOOSING: Mistake[] = [
   },
 ];
 
+/** Reads the winner from the cell that `cellOf` gives. Cells are numbered from 1 to 9, row by row. */
 function namesFrom(cellOf: (line: Line) => number): Partial<Steps> {
   return { name: (line, board) => winsFor(pieceAt(board, cellOf(line))) };
 }

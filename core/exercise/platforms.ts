@@ -2,19 +2,22 @@
 
 /** What the path of one file in a download says. */
 export interface ParsedPath {
-  /** The same for all the files of one student, and for no other's. */
+  /** Identifies the student within the download. */
   key: string;
   name: string;
   id: string | null;
   /** Null where the platform does not say. */
   late: boolean | null;
-  /** A receipt is the platform's own note of an attempt. Text is what the student typed into the platform. */
+  /** `text` is what the student typed into the platform. A `receipt` is the platform's own record of an attempt. */
   kind: 'file' | 'text' | 'receipt';
-  /** As the student had it. */
+  /** The file's path as the student had it. */
   path: string;
-  /** The name that the platform gave the file, where that may be the student's own after all. */
+  /**
+   * Canvas renames a second upload of `board.h` to `board-1.h`, so `path` has the suffix removed. This is the name with the
+   * suffix, which is needed if the student really called the file `board-1.h`.
+   */
   renamedTo?: string;
-  /** Later attempts are greater. It is NaN for a date that cannot be read. */
+  /** Orders a student's attempts: a later one has a greater number. It is NaN if the date cannot be read. */
   attempt?: number;
   /** A number by which the school's own lists know the student. */
   studentNumber?: string;
@@ -24,12 +27,13 @@ export interface ParsedPath {
 
 export interface Platform {
   name: 'Moodle' | 'Canvas' | 'Blackboard' | 'Brightspace' | 'GitHub Classroom';
-  /** `path` starts at the top of the download. Null if it is not a student's. */
+  /** `path` is relative to the top of the download. Returns null if it does not fit the platform's pattern. */
   parsePath(path: string): ParsedPath | null;
   /** A file that the platform adds for the whole class. */
   indexPage?: RegExp;
 }
 
+/** Such as `Ann Lee_7101_assignsubmission_file/main.py`. */
 const MOODLE: Platform = {
   name: 'Moodle',
   parsePath(whole) {
@@ -53,6 +57,7 @@ const CANVAS_ANONYMOUS = /^(?<late>LATE_)?(?<name>anon)_(?<id>[^\W_]+)_(?:\d+_(?
 /** Canvas adds this to a name that the student has used before. */
 const CANVAS_SUFFIX = /(-\d{1,3}|-[\da-f]{8}(-[\da-f]{4}){3}-[\da-f]{12})+(?=(\.\w+)+$)/;
 
+/** Such as `leeann_LATE_7101_5550_main.py`. */
 const CANVAS: Platform = {
   name: 'Canvas',
   parsePath(whole) {
@@ -76,19 +81,20 @@ const CANVAS: Platform = {
   },
 };
 
+/** Such as `Lab 3_alee_attempt_2026-12-05-10-15-00_main.py`. The receipt has `.txt` straight after the date. */
 const BLACKBOARD: Platform = {
   name: 'Blackboard',
   parsePath(whole) {
     const match = /^([^/]+_([^/_]+))_attempt_(\d{4}(?:-\d\d){5})(?:\.txt|[_/](.+))$/s.exec(whole);
     if (!match) return null;
-    // The assignment's title and a username may both have underscores. The receipt has the whole username, and the name.
+    // If the username has an underscore, `id` is only its last part. `readReceipt` later gives the whole username.
     const [, key = '', id = '', stamp = '', path] = match;
     const attempt = Number(stamp.replaceAll('-', ''));
     return { key, name: id, id, late: null, kind: path ? 'file' : 'receipt', path: path ?? whole, attempt };
   },
 };
 
-/** The student's name and username in one of Blackboard's receipts, or null. */
+/** Reads the line `Name: Ann Lee (alee)` of a receipt from Blackboard, in any language. Null if there is no such line. */
 export function readReceipt(text: string): { name: string; id: string } | null {
   const [, name, id] = /^[^:\r\n]{1,20}: ?(.+?) \(([^()\r\n]+)\)\s*$/m.exec(text.slice(0, 400)) ?? [];
   return name && id ? { name: name.trim(), id } : null;
@@ -98,12 +104,13 @@ const MONTHS = ['jan', 'feb', 'mar', 'apr', 'may', 'jun', 'jul', 'aug', 'sep', '
 const BRIGHTSPACE_FILE =
   /^(?<id>\d+)-\d+ - (?<who>[^/]+?) - (?<date>(?:(?! - )[^/])*?\d{4}),? (?<hour>\d\d?)[:_.h]?(?<minute>\d\d)\s?(?<half>[AP]M)?(?: - |\/)(?<path>.+)$/is;
 
-/** Such as `Dec 5, 2024` or `5 December 2024`. NaN if the month is not in English. */
+/** The timestamp of a date such as `Dec 5, 2024` or `5 December 2024`. NaN if the month is not in English. */
 function dayOf(date: string): number {
   const month = MONTHS.findIndex((name) => date.toLowerCase().includes(name));
   return month < 0 ? Number.NaN : Date.UTC(Number(date.slice(-4)), month, Number(/\d+/.exec(date)?.[0]));
 }
 
+/** Such as `7101-42 - Ann Lee - Dec 5, 2026 1015 AM - main.py`. */
 const BRIGHTSPACE: Platform = {
   name: 'Brightspace',
   indexPage: /^index\.html?$/i,
@@ -111,7 +118,8 @@ const BRIGHTSPACE: Platform = {
     const parts = BRIGHTSPACE_FILE.exec(whole)?.groups;
     if (!parts) return null;
     const { id = '', who = '', date = '', hour, minute, half, path = '' } = parts;
-    const hours = half ? (Number(hour) % 12) + (half.toUpperCase() === 'PM' ? 12 : 0) : Number(hour);
+    let hours = half ? Number(hour) % 12 : Number(hour);
+    if (half?.toUpperCase() === 'PM') hours += 12;
     const attempt = dayOf(date) + (hours * 60 + Number(minute)) * 60_000;
     const studentNumber = /[a-z]*\d{3,}\w*/i.exec(who)?.[0];
     const name = who.replace(studentNumber ?? '', '').replace(/^[\s()-]+|[\s()-]+$/g, '');
@@ -119,6 +127,7 @@ const BRIGHTSPACE: Platform = {
   },
 };
 
+/** Such as `lab-3-submissions/lab-3-alee/main.py`. */
 const GITHUB_CLASSROOM: Platform = {
   name: 'GitHub Classroom',
   parsePath(whole) {
@@ -130,5 +139,5 @@ const GITHUB_CLASSROOM: Platform = {
   },
 };
 
-/** The first that fits a download is taken, so those whose names are least likely by chance come first. */
+/** The first platform that fits a download is taken, so the most distinctive patterns come first. */
 export const PLATFORMS: Platform[] = [MOODLE, BLACKBOARD, BRIGHTSPACE, CANVAS, GITHUB_CLASSROOM];

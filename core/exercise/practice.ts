@@ -1,38 +1,28 @@
 /** A board file on which a student can try a program before handing it in. */
 import { decidingLine, verdictOf } from '../judge/code.ts';
-import { type Board, COLUMNS, hasLineOf, LINES, ROWS } from '../rules/grid.ts';
-import { boardPicker, countLines } from './board-picker.ts';
+import { COLUMNS, LINES, ROWS } from '../rules/grid.ts';
+import { boardPicker, countLines, hasTwoWinners, isBalanced } from './board-picker.ts';
 import { makeBoards, STOP_LINE } from './exact-format.ts';
 
-/** Keeps a practice file's choices apart from those of the kit with the same seed. */
+/** This is mixed into the seed, so that a practice file does not repeat the secret tests of a kit with the same seed. */
 const PRACTICE_SALT = 0x70726163;
 
 /** About fifty boards in the exact format, on which every known mistake shows. `seed` is a 32-bit number. */
 export function makePracticeFile(seed: number): string {
-  const { full, draws, shuffled, some, wonOn } = boardPicker(seed ^ PRACTICE_SALT);
-  const hasTwoWinners = (board: Board): boolean => hasLineOf(board, 'X') && hasLineOf(board, 'O');
+  const { full, draws, shuffled, sample, wonOn } = boardPicker(seed ^ PRACTICE_SALT);
   const twoLines = full.filter((board) => countLines(board) === 2);
-  // Each player comes first once in each row and column that can be the first of two.
-  const twoWinners = [...ROWS.slice(0, 2), ...COLUMNS.slice(0, 2)].flatMap((line) =>
-    ['X wins', 'O wins'].flatMap((verdict) =>
-      some(
-        1,
-        twoLines.filter(
-          (board) => hasTwoWinners(board) && decidingLine(board) === line && verdictOf(board) === verdict,
-        ),
-      ),
-    ),
-  );
-  const oneWinnerTwice = some(
-    2,
-    twoLines.filter((board) => !hasTwoWinners(board)),
-  );
-  const lopsided = some(
-    2,
-    full.filter((board) => countLines(board) === 1 && !/^(O*X){4,5}O*$/.test(board)),
-  );
-  const middle = shuffled([...wonOn(LINES, 2), ...twoWinners, ...oneWinnerTwice, ...lopsided, ...some(3, draws)]);
-  // A win first and a draw last show what a program keeps from an earlier board.
-  const boards = [...some(1, wonOn(ROWS, 1)), ...middle, ...some(1, draws)];
-  return makeBoards(boards) + STOP_LINE + makeBoards(some(2, wonOn(COLUMNS, 1)));
+  // When both players have a line, the lines are parallel, so the last row or column can never be the deciding one.
+  const twoWinners = [...ROWS.slice(0, 2), ...COLUMNS.slice(0, 2)].flatMap((line) => {
+    const decidedHere = twoLines.filter((board) => hasTwoWinners(board) && decidingLine(board) === line);
+    const wonByX = decidedHere.filter((board) => verdictOf(board) === 'X wins');
+    const wonByO = decidedHere.filter((board) => verdictOf(board) === 'O wins');
+    return [...sample(1, wonByX), ...sample(1, wonByO)];
+  });
+  const wonTwice = twoLines.filter((board) => !hasTwoWinners(board));
+  const unbalanced = full.filter((board) => countLines(board) === 1 && !isBalanced(board));
+  const unusual = [...twoWinners, ...sample(2, wonTwice), ...sample(2, unbalanced)];
+  const middle = shuffled([...wonOn(LINES, 2), ...unusual, ...sample(3, draws)]);
+  // The file starts with a win and ends with a draw, to catch a program that does not reset its winner between boards.
+  const boards = [...sample(1, wonOn(ROWS, 1)), ...middle, ...sample(1, draws)];
+  return makeBoards(boards) + STOP_LINE + makeBoards(sample(2, wonOn(COLUMNS, 1)));
 }

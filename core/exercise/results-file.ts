@@ -1,6 +1,6 @@
 /**
- * A student's `results.txt`, read for what it means, so that a wrong winner can be told from a wrong wording. A file may
- * have millions of lines, so they are handed on one by one and never kept.
+ * Reads a student's `results.txt` leniently, so that a wrong winner can be told from the right winner in other words. A file
+ * may have millions of lines, so they are yielded one by one and never stored.
  */
 import { VERDICTS, type Verdict } from '../judge/code.ts';
 import { LINE_END } from '../text/decode.ts';
@@ -12,15 +12,18 @@ export interface ResultsLine {
   /** Cut to `MAX_LINE_LENGTH`. */
   text: string;
   meaning: ParsedResult;
-  /** Whether it stands for a board. Blank lines, a heading or a copy of each board do not. */
+  /** Whether the line is the answer for a board. A blank line, a heading or an echoed board is not. */
   isAnswer: boolean;
 }
 
 const MAX_LINE_LENGTH = 200;
-const MAX_REMEMBERED_LINES = 1000;
+/** Most lines of a file repeat, so the meanings of this many are cached. */
+const MAX_CACHED_LINES = 1000;
+/** This much of a file is enough to tell whether it holds results. */
+export const SAMPLE_LENGTH = 16 * 1024;
 
 const DRAW_WORDS = /\b(draw|drawn|tie|tied|cats?|stalemate|nobody|neither|none|no ?one|no (winner|win))\b|^\W*[dt]\W*$/;
-/** A result's own words. They let a file with no line ends, such as `X winsDraw`, be cut into its results. */
+/** Finds the results in a file that has no line ends, such as `X winsDraw`. */
 const RESULT_WORDS = /[XO] ?wins|draw/gi;
 /** A total, such as `X wins: 12` or `X won 3 games`. */
 const TOTAL = /\b(wins?|won|draw|tie)\W*\d|\btotal\b/i;
@@ -31,12 +34,13 @@ function meaningOf(text: string): ParsedResult {
   const words = withoutLookalikes(text).toLowerCase();
   if (DRAW_WORDS.test(words)) return 'Draw';
   const marks = words.match(/(?<![a-z])[xo](?=wins|won|[^a-z]|$)/g) ?? [];
-  // A board's row, such as `X..`, has one mark too.
-  if (marks.length !== 1 || /^[xo.]{3}$|\b(not|los[et]s?)\b/.test(words)) return null;
+  if (marks.length !== 1) return null;
+  // A board's row such as `X..`, and a line such as `X loses`, also have exactly one mark.
+  if (/^[xo.]{3}$|\b(not|los[et]s?)\b/.test(words)) return null;
   return marks[0] === 'x' ? 'X wins' : 'O wins';
 }
 
-/** Any kind of line end, and a missing last one, are as good as the exact form. */
+/** Accepts any kind of line end, and a last line without one. */
 function* splitLines(text: string): Generator<[number: number, line: string]> {
   const lineEnd = new RegExp(LINE_END, 'g');
   for (let start = 0, number = 1; start < text.length; number++) {
@@ -51,45 +55,58 @@ function* splitJoinedResults(text: string): Generator<[number: number, line: str
 }
 
 function* linesOf(text: string): Generator<ResultsLine> {
-  const [, second] = splitJoinedResults(text);
-  const isJoined = second !== undefined && !LINE_END.test(text.trim());
+  const [, secondResult] = splitJoinedResults(text);
+  const isJoined = secondResult !== undefined && !LINE_END.test(text.trim());
   const meanings = new Map<string, ParsedResult>();
   for (const [number, line] of isJoined ? splitJoinedResults(text) : splitLines(text)) {
     const meaning = meanings.has(line) ? (meanings.get(line) ?? null) : meaningOf(line);
-    if (meanings.size < MAX_REMEMBERED_LINES) meanings.set(line, meaning);
+    if (meanings.size < MAX_CACHED_LINES) meanings.set(line, meaning);
     yield { number, text: line, meaning, isAnswer: line.trim() !== '' };
   }
 }
 
-/** Which lines may be the answers, from the widest reading to the narrowest. */
-const READINGS: ((line: ResultsLine) => boolean)[] = [
-  ({ isAnswer }) => isAnswer,
-  ({ meaning }) => meaning !== null,
-  ({ meaning, text }) =>
-    meaning === 'Draw' ? !TOTAL.test(text) : meaning !== null && /w[io]n/i.test(text) && !TOTAL.test(text),
-];
+type AnswerFilter = (line: ResultsLine) => boolean;
 
-/** One unknown word on exactly the drawn boards, such as `Empate`, is the student's word for a draw. */
+const isNotBlank: AnswerFilter = ({ text }) => text.trim() !== '';
+const hasMeaning: AnswerFilter = ({ meaning }) => meaning !== null;
+/** This leaves out a total, and a line such as `Player X` that names a player without saying that they win. */
+const statesResult: AnswerFilter = ({ meaning, text }) =>
+  meaning !== null && !TOTAL.test(text) && (meaning === 'Draw' || /w[io]n/i.test(text));
+
+/** The rules by which answers may be told from other lines, from the widest to the narrowest. */
+const ANSWER_FILTERS = [isNotBlank, hasMeaning, statesResult];
+
+/** Whether most of the first lines of a text name a winner or a draw. */
+export function looksLikeResults(text: string): boolean {
+  const lines = [...linesOf(text.slice(0, SAMPLE_LENGTH))].filter(isNotBlank);
+  return lines.filter(hasMeaning).length > lines.length / 2;
+}
+
+/** If one unknown word, such as `Empate`, stands at every drawn board and nowhere else, it is the student's word for a draw. */
 function findWordForDraw(text: string, wanted: Verdict[]): string | null {
   let word: string | null = null;
   let at = 0;
   for (const line of linesOf(text)) {
     if (!line.isAnswer) continue;
-    if ((line.meaning === null) !== (wanted[at++] === 'Draw')) return null;
-    if (line.meaning !== null) continue;
+    const isUnknown = line.meaning === null;
+    const isDrawnBoard = wanted[at++] === 'Draw';
+    if (isUnknown !== isDrawnBoard) return null;
+    if (!isUnknown) continue;
     word ??= line.text;
     if (line.text !== word) return null;
   }
-  return word && /^\p{L}{2}/u.test(word) && !/win|error|invalid|null|undefined/i.test(word) ? word : null;
+  if (word === null) return null;
+  const isPlausible = /^\p{L}{2}/u.test(word) && !/win|error|invalid|null|undefined/i.test(word);
+  return isPlausible ? word : null;
 }
 
-/** The lines of a file, in the reading that comes nearest to one answer for each board. */
+/** Yields every line. Its `isAnswer` is set by the filter that comes nearest to finding one answer for each board. */
 export function* readResults(text: string, wanted: Verdict[]): Generator<ResultsLine> {
-  const readings = READINGS.map((isAnswer) => ({ isAnswer, count: 0 }));
+  const filters = ANSWER_FILTERS.map((isAnswer) => ({ isAnswer, count: 0 }));
   for (const line of linesOf(text)) {
-    for (const reading of readings) if (reading.isAnswer(line)) reading.count++;
+    for (const filter of filters) if (filter.isAnswer(line)) filter.count++;
   }
-  const [nearest] = readings
+  const [nearest] = filters
     .filter(({ count }) => count > 0)
     .sort((a, b) => Math.abs(a.count - wanted.length) - Math.abs(b.count - wanted.length));
   if (!nearest) return;

@@ -17,13 +17,13 @@ export interface ProblemStatement {
 }
 
 interface Variant {
-  /** Adds the rules that the extra tests ask. */
+  /** Adds the rules that the tests of `--extra` depend on. */
   isExtra?: boolean;
   /** For Kattis, which gives a program standard input, reads its standard output, and has its own rules for marks. */
   isKattis?: boolean;
 }
 
-/** Code stands between backticks. */
+/** Splits text at backticks. As in Markdown, the parts between them are code. */
 const spansOf = (text: string): Span[] =>
   text
     .split('`')

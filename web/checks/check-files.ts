@@ -1,11 +1,11 @@
 /** Checks results files against a board file, or tidies one, with the same code as the `check` and `tidy` commands. */
 import { Refusal } from '../../core/errors.ts';
-import { type BoardFile, readBoardFile, refuseIfTooLargeToCheck } from '../../core/exercise/board-file.ts';
-import { check, type NamedCheck } from '../../core/exercise/check.ts';
+import { readBoardFile, refuseIfTooLargeToCheck } from '../../core/exercise/board-file.ts';
+import { checkResultsFile, type NamedCheck, type ResultsContent } from '../../core/exercise/check.ts';
 import { makeBoards, STOP_LINE } from '../../core/exercise/exact-format.ts';
-import { readResults } from '../../core/exercise/results-file.ts';
+import { looksLikeResults, SAMPLE_LENGTH } from '../../core/exercise/results-file.ts';
 import { isResultsName } from '../../core/files/results-names.ts';
-import { decodeText, notTextCause } from '../../core/text/decode.ts';
+import { decodeText } from '../../core/text/decode.ts';
 import { judgeFile } from './judge-file.ts';
 
 export interface ResultsFile {
@@ -19,9 +19,6 @@ export interface Checked {
   checks: NamedCheck[];
 }
 
-/** Enough of a file to tell boards from results. */
-const SAMPLE_BYTES = 16 * 1024;
-
 async function bytesOf(file: Blob): Promise<Uint8Array> {
   refuseIfTooLargeToCheck(file.size);
   // A browser refuses to read a file that has changed since it was chosen.
@@ -30,14 +27,12 @@ async function bytesOf(file: Blob): Promise<Uint8Array> {
   return new Uint8Array(bytes);
 }
 
-async function checkFile(boards: BoardFile, { name, content }: ResultsFile): Promise<NamedCheck> {
+async function readContent(file: Blob | null): Promise<ResultsContent> {
+  if (!file) return { kind: 'missing' };
   try {
-    const text = content && decodeText(await bytesOf(content));
-    const notText = text && notTextCause(text);
-    if (notText) throw new Refusal('unreadable', `The file cannot be checked: ${notText}.`);
-    return { name, ...check(boards, text) };
+    return { kind: 'read', bytes: await bytesOf(file) };
   } catch (error) {
-    if (error instanceof Refusal) return { name, ...check(boards, null), cause: error.message };
+    if (error instanceof Refusal) return { kind: 'unreadable', cause: error.message };
     throw error;
   }
 }
@@ -45,7 +40,7 @@ async function checkFile(boards: BoardFile, { name, content }: ResultsFile): Pro
 export async function checkFiles(boards: Blob, files: ResultsFile[]): Promise<Checked> {
   const file = await readBoardFile(await bytesOf(boards));
   const checks: NamedCheck[] = [];
-  for (const each of files) checks.push(await checkFile(file, each));
+  for (const { name, content } of files) checks.push(checkResultsFile(file, name, await readContent(content)));
   return { boards: file.boards.length, checks };
 }
 
@@ -53,22 +48,20 @@ export async function tidyFile(boards: Blob): Promise<string> {
   return makeBoards((await readBoardFile(await bytesOf(boards))).boards) + STOP_LINE;
 }
 
-async function namesWinners(file: File): Promise<boolean> {
-  const text = decodeText(await bytesOf(file.slice(0, SAMPLE_BYTES)));
-  const lines = [...readResults(text, [])].filter((line) => line.text.trim() !== '');
-  return 2 * lines.filter(({ meaning }) => meaning !== null).length > lines.length;
+async function holdsResults(file: File): Promise<boolean> {
+  return looksLikeResults(decodeText(await bytesOf(file.slice(0, SAMPLE_LENGTH))));
 }
 
 /**
- * The indexes of the board files among some that were dropped together. The others are results. A file by itself may be
- * boards with a slip in them, so it is results only if its name or most of its lines say so.
+ * Gives the indexes of the board files among files that were dropped together. The others are taken for results. A file
+ * that is dropped alone counts as boards even if the judge refuses it, unless its name or its lines are those of results.
  */
 export async function findBoardFiles(files: File[]): Promise<number[]> {
   const found: number[] = [];
   for (const [at, file] of files.entries()) {
     if (isResultsName(file.name)) continue;
-    const isPlainlyBoards = files.length === 1 && !(await namesWinners(file));
-    if (isPlainlyBoards || (await judgeFile(file)).is === 'judged') found.push(at);
+    const isLoneBoardFile = files.length === 1 && !(await holdsResults(file));
+    if (isLoneBoardFile || (await judgeFile(file)).is === 'judged') found.push(at);
   }
   return found;
 }
