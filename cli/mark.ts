@@ -1,3 +1,4 @@
+/** The `mark` command. It finds the hand-ins, marks each with `Marker`, and writes the outputs that the options ask for. */
 import { existsSync, statSync } from 'node:fs';
 import { availableParallelism } from 'node:os';
 import { basename, dirname, resolve } from 'node:path';
@@ -43,7 +44,8 @@ interface Options {
 }
 
 const CLEAR_LINE = '\r\x1b[K';
-const SHELL_WORDS = /^(cd|set|export|exec|if|for|while|test|echo|true|\.)$/;
+/** `--build` or `--run` may start with one of these, which the shell provides and `PATH` does not. */
+const SHELL_BUILTINS = /^(cd|set|export|exec|if|for|while|test|echo|true|\.)$/;
 
 function refuseBadUsage(paths: string[], options: Options): void {
   const { build, run, gradescope, gradebook, column, replace, allow = [] } = options;
@@ -53,9 +55,9 @@ function refuseBadUsage(paths: string[], options: Options): void {
   if ((column !== undefined || replace) && !gradebook)
     throw new Failure('--column and --replace need --gradebook.', EXIT.usage);
   for (const command of [build, run]) {
-    // A command with a slash in it may be something that the hand-in has or builds.
+    // Only a bare name such as `rustc` is looked for. A path such as `./main` may exist only inside a hand-in.
     const tool = /^\s*([\w.+-]+)(\s|$)/.exec(command ?? '')?.[1];
-    if (tool && !SHELL_WORDS.test(tool) && !findOnPath(tool)) {
+    if (tool && !SHELL_BUILTINS.test(tool) && !findOnPath(tool)) {
       throw new Failure(
         `${quoted(tool)} is not on PATH, so nothing was marked. For a hand-in's own file, write ./${tool}.`,
       );
@@ -65,10 +67,15 @@ function refuseBadUsage(paths: string[], options: Options): void {
   if (absent) throw new Failure(`Cannot allow ${printable(absent)}: there is no such file or folder.`);
 }
 
-/** Fails before any marking if an output would take the place of an input, or has no folder to go in. */
+/** Two paths to the same file or folder have the same identity, even if one leads through a link. */
+function identityOf(path: string): string {
+  if (!existsSync(path)) return resolve(path);
+  const { dev, ino } = statSync(path);
+  return `${dev} ${ino}`;
+}
+
+/** Creates the outputs' folders. It fails before any marking if it cannot, or if an output would overwrite an input. */
 async function prepareOutputs(paths: string[], { gradebook, feedback, report, gradescope }: Options): Promise<void> {
-  const identityOf = (path: string): string =>
-    existsSync(path) ? `${statSync(path).dev} ${statSync(path).ino}` : resolve(path);
   const inputs = new Set([...paths, ...(gradebook ? [gradebook] : [])].map(identityOf));
   for (const output of [feedback, report, gradescope].filter((path) => path !== undefined)) {
     if (inputs.has(identityOf(output)))
@@ -76,7 +83,8 @@ async function prepareOutputs(paths: string[], { gradebook, feedback, report, gr
         `${printable(output)} is read by this command, and would be overwritten. Name another place.`,
         EXIT.usage,
       );
-    await makeFolder(output === feedback && !isZip(output) ? output : dirname(output));
+    const isFolder = output === feedback && !isZip(output);
+    await makeFolder(isFolder ? output : dirname(output));
   }
 }
 
@@ -96,31 +104,35 @@ async function loadTests(folder: string | undefined): Promise<{ tests: TestCase[
 async function openMarker(paths: string[], options: Options): Promise<Marker> {
   const { build, run, allow = [] } = options;
   const { tests, description } = await loadTests(options.tests);
+  // Any word of --build or --run may name a tool, which the sandbox then has to let in.
   const commandWords = `${build ?? ''} ${run ?? ''}`.match(/[\w./+-]+/g) ?? [];
-  const sandbox = await openSandbox(await withFileErrors('write', 'a temporary folder', () => new Scratch()), {
-    tools: findTools(
-      [...LANGUAGES.flatMap(({ tools }) => tools), ...commandWords],
-      allow.map((path) => resolve(path)),
-    ),
+  const toolNames = [...LANGUAGES.flatMap(({ tools }) => tools), ...commandWords];
+  const allowed = allow.map((path) => resolve(path));
+  const scratch = await withFileErrors('write', 'a temporary folder', () => new Scratch());
+  const sandbox = await openSandbox(scratch, {
+    tools: findTools(toolNames, allowed),
     secrets: [...paths, options.tests, options.gradebook].filter((path) => path !== undefined),
     variables: options.env?.split(',').map((name) => name.trim()) ?? [],
     isTrusted: options.trust === true,
     isOwnContainer: options.gradescope !== undefined,
   });
   say(`Marking with ${description}, isolated by ${sandbox.isolation.name}.`);
-  const rules = {
+  const settings = {
     sandbox,
     tests,
     seconds: options.timeout,
     memoryBytes: options.memory * 1024 ** 2,
     penalty: options.penalty,
   };
-  return new Marker(rules, run ? { build, run } : null);
+  return new Marker(settings, run ? { build, run } : null);
 }
 
-/** Side by side. A hand-in during which the machine ran short is marked again afterwards, alone. */
+function showProgress(text: string): void {
+  if (process.stderr.isTTY) process.stderr.write(CLEAR_LINE + text);
+}
+
+/** Marks `jobs` hand-ins at a time. Any that met an overloaded machine are then marked again, one at a time. */
 async function markAll(handIns: HandIn[], marker: Marker, jobs: number): Promise<MarkedHandIn[]> {
-  const showProgress = (text: string): unknown => process.stderr.isTTY && process.stderr.write(CLEAR_LINE + text);
   let done = 0;
   async function markOne(handIn: HandIn): Promise<MarkedHandIn> {
     showProgress(`Marked ${done} of ${handIns.length}`);
@@ -128,11 +140,11 @@ async function markAll(handIns: HandIn[], marker: Marker, jobs: number): Promise
     done++;
     return marked;
   }
-  const first = await pMap(handIns, markOne, { concurrency: jobs });
-  const wasShared = jobs > 1 && handIns.length > 1;
-  const all = await pMap(first, (each) => (each.isWorthRetrying && wasShared ? marker.mark(each.handIn) : each), {
-    concurrency: 1,
-  });
+  const all = await pMap(handIns, markOne, { concurrency: jobs });
+  const wasParallel = jobs > 1 && handIns.length > 1;
+  for (const [at, { handIn, isWorthRetrying }] of all.entries()) {
+    if (wasParallel && isWorthRetrying) all[at] = await marker.mark(handIn);
+  }
   showProgress('');
   return all;
 }
@@ -143,16 +155,19 @@ function sayWhatWasFound({ classes, handIns }: FoundHandIns): void {
   if (handIns.length === 0) throw new Failure('There is no hand-in to mark.');
 }
 
-function saySummary(
-  all: MarkedHandIn[],
-  { strays }: FoundHandIns,
-  filled: GradebookSummary | null,
-  { json, csv }: Options,
-): void {
+function printMarks(all: MarkedHandIn[], { json, csv }: Options): void {
+  if (csv) process.stdout.write(makeMarksCsv(all));
+  else if (json) console.log(all.map(({ mark }) => JSON.stringify(mark)).join('\n'));
+  else console.log(makeTable(all));
+}
+
+function saySummary(all: MarkedHandIn[], { strays }: FoundHandIns, { json, csv }: Options): void {
   if (!json) say(`\n${describeClass(all)}`);
-  // The table has these at its top.
-  for (const { handIn, mark } of json || csv ? all.filter(needsReview) : [])
-    say(`${printable(handIn.label)} needs a look: ${mark.cause}`);
+  // The table lists the hand-ins that need a review first. In JSON or CSV they would be easy to miss.
+  if (json || csv) {
+    for (const { handIn, mark } of all.filter(needsReview))
+      say(`${printable(handIn.label)} needs a look: ${mark.cause}`);
+  }
   for (const path of strays) say(`${quoted(path, 200)} belongs to nobody, and was not marked.`);
   for (const { handIn, mark } of all) {
     const choice = describeChoice(mark);
@@ -162,16 +177,17 @@ function saySummary(
   if (only && others.length === 0 && !only.handIn.student && only.mark.otherPrograms.length > 0) {
     say(`If ${printable(only.handIn.path)} is a whole class, with an entry for each student, add --class.`);
   }
-  if (!filled) return;
-  say(filled.summary);
-  if (filled.unmarked.length > 0) say(`  Left as they were, as they need a look: ${filled.unmarked.join('; ')}.`);
-  if (filled.missing.length > 0)
-    say(`  Left as they were, as they handed in nothing: ${printable(filled.missing.join('; '))}.`);
-  for (const note of filled.notes) say(`  ${note}`);
+}
+
+function sayGradebookSummary({ summary, unmarked, missing, notes }: GradebookSummary): void {
+  say(summary);
+  if (unmarked.length > 0) say(`  Left as they were, as they need a look: ${unmarked.join('; ')}.`);
+  if (missing.length > 0) say(`  Left as they were, as they handed in nothing: ${printable(missing.join('; '))}.`);
+  for (const note of notes) say(`  ${note}`);
 }
 
 async function markAndWrite(paths: string[], options: Options): Promise<void> {
-  const { json, csv, feedback, report, gradescope, jobs = availableParallelism() } = options;
+  const { feedback, report, gradescope, jobs = availableParallelism() } = options;
   const found = await findHandIns(paths, options.class === true);
   sayWhatWasFound(found);
   if (gradescope && found.handIns.length > 1) throw new Failure('--gradescope takes one hand-in.', EXIT.usage);
@@ -179,15 +195,16 @@ async function markAndWrite(paths: string[], options: Options): Promise<void> {
   if (gradebook) addLateness(gradebook);
   const all = await markAll(found.handIns, await openMarker(paths, options), jobs);
 
-  if (csv) process.stdout.write(makeMarksCsv(all));
-  else console.log(json ? all.map(({ mark }) => JSON.stringify(mark)).join('\n') : makeTable(all));
+  printMarks(all, options);
   const filled = gradebook && (await fillGradebook(gradebook, all, options.replace === true));
-  saySummary(all, found, filled, options);
+  saySummary(all, found, options);
+  if (filled) sayGradebookSummary(filled);
 
   const [first] = all;
   if (gradescope && first) await writeFileWhole(gradescope, makeGradescopeResults(first));
   if (feedback && (await writeFeedback(feedback, all)) > 0) say(`Feedback is in ${printable(feedback)}.`);
   if (report) {
+    // The report is named after the one path that was given, or after the folder that holds the first of several.
     const title = basename(resolve(paths[0] ?? '', paths.length > 1 ? '..' : ''));
     const facts = {
       title,
@@ -204,7 +221,7 @@ async function markAndWrite(paths: string[], options: Options): Promise<void> {
 
 export async function run(paths: string[], options: Options): Promise<void> {
   await prepareOutputs(paths, options);
-  // Whatever stops the marking, the student is to see more than that the autograder failed.
+  // These results are replaced when the marking ends. If it never does, Gradescope shows them in place of its own error.
   if (options.gradescope)
     await writeFileWhole(options.gradescope, makeUnmarkedResults('The marking could not be finished.'));
   refuseBadUsage(paths, options);

@@ -1,4 +1,4 @@
-/** Builds a program in a box of its own. Each test then gets a fresh copy of that. */
+/** Builds a program in a box: the one folder that a sandboxed command can write in. Each test gets a fresh copy of that box. */
 import { join } from 'node:path';
 import { HAND_IN_FOLDER } from './languages/language.ts';
 import { NeedsReview } from './needs-review.ts';
@@ -10,21 +10,21 @@ import type { ResourceLimits } from './sandbox/watchdog.ts';
 
 export interface RunSettings {
   sandbox: Sandbox;
-  /** Of processor time, for one test. */
+  /** The processor time that a program may use in one test. */
   seconds: number;
   memoryBytes: number;
 }
 
-export type BuildResult =
-  | { isBuilt: true /** What the compiler warned of. */; output: string }
-  | { isBuilt: false; output: string; exitCode: number };
+/** `output` is what the compiler printed. After a successful build it may hold warnings. */
+export type BuildResult = { isBuilt: true; output: string } | { isBuilt: false; output: string; exitCode: number };
 
-/** Where in a box the hand-in is. Programs that were run from a build folder open `../../boards.txt`, so it has room above. */
+/** The hand-in's folder in a box. It is nested, because a program written in an IDE may open `../../boards.txt`. */
 export const HAND_IN_PATH = join('home', 'student', HAND_IN_FOLDER);
 
 const MiB = 1024 ** 2;
 const MAX_BUILD_SECONDS = 60;
 
+/** The compiler's messages, without the folders that the marker has put before the student's file names. */
 function outputOf({ stderr, stdout }: ProcessResult): string {
   return `${stderr}\n${stdout}`
     .replaceAll(`${BOX}/${HAND_IN_PATH}/`, '')
@@ -48,16 +48,16 @@ export async function build(
   const folder = program.language ? HAND_IN_PATH : join(HAND_IN_PATH, program.folder);
   const failures: ProcessResult[] = [];
   for (const argv of program.builds) {
-    const ending = await sandbox.run({ argv, box, folder, stdin: new Uint8Array(), limits });
-    if (ending.stopReason || /out of memory|memory exhausted|OutOfMemoryError/i.test(ending.stderr)) {
+    const result = await sandbox.run({ argv, box, folder, stdin: new Uint8Array(), limits });
+    if (result.stopReason || /out of memory|memory exhausted|OutOfMemoryError/i.test(result.stderr)) {
       throw new NeedsReview('Its build took more time, memory or room than is allowed, and was stopped.');
     }
-    if (ending.exitCode === 0) return { isBuilt: true, output: outputOf(ending) };
-    failures.push(ending);
+    if (result.exitCode === 0) return { isBuilt: true, output: outputOf(result) };
+    failures.push(result);
   }
-  // Where there is a second attempt, it is the one that forgives most.
-  const telling = failures[1] ?? failures[0];
-  return telling
-    ? { isBuilt: false, output: outputOf(telling), exitCode: telling.exitCode }
-    : { isBuilt: true, output: '' };
+  // For C, C++ and Java, the second command is the most lenient, so its errors are the student's real ones.
+  const failure = failures[1] ?? failures[0];
+  if (failure) return { isBuilt: false, output: outputOf(failure), exitCode: failure.exitCode };
+  // There was no build command.
+  return { isBuilt: true, output: '' };
 }

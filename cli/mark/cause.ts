@@ -1,20 +1,22 @@
 /**
- * Says why a program has lost points. Students read this, and a program could print a secret test, so what it printed is
- * quoted only for a sample.
+ * Writes the cause: the sentences that tell a student why their program lost points. A program could print the secret test
+ * that it was given, so its screen output is quoted only for a sample.
  */
 import { explainWrong, type WrongBoard } from '../../core/exercise/check.ts';
+import type { Diagnosis } from '../../core/exercise/diagnose.ts';
 import type { FoundMistake } from '../../core/exercise/match-mistakes.ts';
 import { MISSES_STOP } from '../../core/exercise/mistakes.ts';
 import { RESULTS_NAME } from '../../core/files/results-names.ts';
 import { LINE_END } from '../../core/text/decode.ts';
 import { counted, grouped, printable, quoted } from '../../core/words.ts';
 import { type TestCase, type TestFeature, UNSTATED_RULES } from '../exercise/kit-folder.ts';
+import { uniqueBy } from './languages/language.ts';
 import type { TestRun } from './run.ts';
 import { endsAbnormally, isPassed, verdictOfRun } from './verdict.ts';
 
 export interface MarkExplanation {
   cause: string | null;
-  /** The first wrong board, where the cause starts with the mistake that it shows. */
+  /** The first board with a wrong winner, if there is one. The cause then starts with that failure. */
   firstWrong: (WrongBoard & { test: string }) | null;
   mistakes: FoundMistake[];
   /** What the compiler said, or what the program said when it crashed on a sample. */
@@ -23,6 +25,16 @@ export interface MarkExplanation {
 
 const MAX_DETAIL_LINES = 15;
 const MAX_LINE_LENGTH = 160;
+const MAX_STACK_FRAMES = 5;
+/** The lines that are shown before a compiler's first error, such as "In function 'main':". */
+const LINES_BEFORE_ERROR = 4;
+
+const STACK_FRAME = /^\s+at /;
+/** The hand-in's folder in the sandbox, where it starts a path in an error message. */
+const HAND_IN_PREFIX = /(?<=^|["(])\/sandbox\/\S*?hand-in\/(\.\/)?/gm;
+/** Such as `IndexError` from Python or Java, `std::out_of_range` from C++, or `ENOENT` from Node. */
+const ERROR_NAME =
+  /\b[A-Z][A-Za-z]{1,40}(Error|Exception)\b|\bStopIteration\b|(?<=instance of ')[\w:]{1,40}|(?<=Error: )E[A-Z]{3,10}\b/g;
 
 const SIGNALS: Record<string, string> = {
   SIGSEGV: 'a segmentation fault, as when it reads past the end of an array or uses a file that did not open',
@@ -40,48 +52,47 @@ const AFTER_STOP: TestFeature = {
   description: 'the input goes on after q',
   holds: ({ file }) => Boolean(file.textAfterStop),
 };
-/** What a test may ask that others do not. Those that the exercise leaves unsaid come first. */
+/** What may set the tests that a program fails apart from those that it passes. The first feature that fits is reported. */
 const FEATURES: TestFeature[] = [...UNSTATED_RULES, AFTER_STOP];
 
+/** Whether a test has a case that the standard statement omits, as the tests of `--extra` do. */
 const isExtra = (test: TestCase): boolean => UNSTATED_RULES.some(({ holds }) => holds(test));
+const passes = (run: TestRun): boolean => isPassed(verdictOfRun(run));
+const hasFinished = (run: TestRun): boolean => !['crash', 'timeout'].includes(verdictOfRun(run));
 
-/** Lines of a tool's or a program's output, fit to show. A stack trace of Java keeps only its first frames. */
-export function excerptOf(text: string, from: 'start' | 'end'): string | null {
-  const all = text
-    .trimEnd()
-    .replace(/^\/sandbox\/\S*?hand-in\/(\.\/)?|(?<=["(])\/sandbox\/\S*?hand-in\/(\.\/)?/gm, '')
-    .split(LINE_END);
-  const isFrame = (at: number): boolean => /^\s+at /.test(all[at] ?? '');
-  const lines = all.filter((_, at) => ![0, 1, 2, 3, 4, 5].every((back) => isFrame(at - back)));
+function withShortStackTraces(lines: string[]): string[] {
+  let framesInRow = 0;
+  return lines.filter((line) => {
+    framesInRow = STACK_FRAME.test(line) ? framesInRow + 1 : 0;
+    return framesInRow <= MAX_STACK_FRAMES;
+  });
+}
+
+/** The first or last lines of a compiler's or a program's output, made safe to show. Null if the output is empty. */
+export function excerptOf(output: string, from: 'start' | 'end'): string | null {
+  const lines = withShortStackTraces(output.trimEnd().replace(HAND_IN_PREFIX, '').split(LINE_END));
   const kept = from === 'start' ? lines.slice(0, MAX_DETAIL_LINES) : lines.slice(-MAX_DETAIL_LINES);
   return kept.map((line) => printable(line.replaceAll('\t', '    ').slice(0, MAX_LINE_LENGTH))).join('\n') || null;
 }
 
 export function explainBuild(output: string): MarkExplanation {
   const lines = output.split(LINE_END);
-  const at = lines.findIndex((each) => /\berror\b.*:|Error:|undefined reference|multiple definition/.test(each));
-  const line = excerptOf(lines[Math.max(at, 0)]?.trim() ?? '', 'start');
-  const cause = line ? `It does not build: ${line}` : 'It does not build, and the build gave no reason.';
-  // Warnings may come first, and would crowd the error out.
-  return {
-    cause,
-    firstWrong: null,
-    mistakes: [],
-    details: excerptOf(lines.slice(Math.max(at - 4, 0)).join('\n'), 'start'),
-  };
+  const isError = (line: string): boolean => /\berror\b.*:|Error:|undefined reference|multiple definition/.test(line);
+  const errorAt = Math.max(lines.findIndex(isError), 0);
+  const error = excerptOf(lines[errorAt]?.trim() ?? '', 'start');
+  const cause = error ? `It does not build: ${error}` : 'It does not build, and the build gave no reason.';
+  // The details start near the first error, because earlier warnings could fill the whole excerpt.
+  const fromError = lines.slice(Math.max(errorAt - LINES_BEFORE_ERROR, 0));
+  return { cause, firstWrong: null, mistakes: [], details: excerptOf(fromError.join('\n'), 'start') };
 }
 
-/** Such as `crashed with IndexError`. */
+/** Completes a sentence that starts with "It", such as `crashed with IndexError`. */
 function describeEnding({ stderr, signal, exitCode, stopReason }: TestRun): string {
   if (stopReason === 'memory') return 'took more memory than is allowed, and was stopped';
   if (stopReason === 'processes') return 'started processes without end, and was stopped';
   if (stopReason === 'waiting') return 'did not end';
-  const names =
-    /\b[A-Z][A-Za-z]{1,40}(Error|Exception)\b|\bStopIteration\b|(?<=instance of ')[\w:]{1,40}|(?<=Error: )E[A-Z]{3,10}\b/g;
-  const error = stderr
-    .replace(/^\s+at .*/gm, '')
-    .match(names)
-    ?.at(-1);
+  const messages = stderr.split('\n').filter((line) => !STACK_FRAME.test(line));
+  const error = messages.join('\n').match(ERROR_NAME)?.at(-1);
   const hint = ERROR_HINTS.find(([pattern]) => pattern.test(error ?? ''))?.[1];
   if (error) return `crashed with ${error}${hint ? `, as when ${hint}` : ''}`;
   return signal
@@ -97,129 +108,126 @@ function explainNoResults({ hasResultsFile, stdout, stderr, test }: TestRun): st
     : `It wrote no ${RESULTS_NAME}.${said}`;
 }
 
-/** What the tests that fail in this way have in common, and no test that passes has. */
+/** Says what sets the tests that fail like `failed` apart from the tests that pass. Null if nothing does. */
 function describeFailingTests(failed: TestRun, runs: TestRun[]): string | null {
-  const passing = runs.filter((run) => isPassed(verdictOfRun(run)));
+  const passing = runs.filter(passes).map(({ test }) => test);
   if (passing.length === 0) return null;
-  const alike = runs.filter(
-    (run) => verdictOfRun(run) === verdictOfRun(failed) && (run === failed || !isExtra(run.test)),
-  );
-  const feature = FEATURES.find(
-    ({ holds }) => alike.every(({ test }) => holds(test)) && !passing.some(({ test }) => holds(test)),
-  );
+  const verdict = verdictOfRun(failed);
+  // An extra test may fail for a reason of its own, so it is left out unless it is the one being explained.
+  const alike = runs.filter((run) => verdictOfRun(run) === verdict && (run === failed || !isExtra(run.test)));
+  const failing = alike.map(({ test }) => test);
+  const feature = FEATURES.find(({ holds }) => failing.every(holds) && !passing.some(holds));
   if (feature) return `This happens where ${feature.description}.`;
 
-  const maxPassed = Math.max(...passing.map(({ test }) => test.file.boards.length));
-  const isLong = ({ test }: TestRun): boolean => test.file.boards.length > maxPassed;
-  return verdictOfRun(failed) !== 'wrong' && alike.every(isLong)
-    ? `This happens only in the tests with more than ${grouped(maxPassed)} boards.`
-    : null;
+  // A long test is more likely to hold a board that a program gets wrong, so its length says nothing about wrong winners.
+  if (verdict === 'wrong') return null;
+  const mostBoardsPassed = Math.max(...passing.map(({ file }) => file.boards.length));
+  const areLonger = failing.every(({ file }) => file.boards.length > mostBoardsPassed);
+  return areLonger ? `This happens only in the tests with more than ${grouped(mostBoardsPassed)} boards.` : null;
 }
 
-type Failure = { text: string; mistakes: FoundMistake[] };
-
-function explainWrongRun(failed: TestRun, runs: TestRun[]): Failure {
-  // A second mistake that shows only in the extra tests would hide the match with a known one.
-  const comparable = runs.filter(({ test }) => (isExtra(failed.test) ? test === failed.test : !isExtra(test)));
-  const finished = comparable.filter((run) => !['crash', 'timeout'].includes(verdictOfRun(run)));
-  return explainWrong(
-    failed.comparison,
-    finished.map(({ comparison }) => comparison),
-  );
+function explainWrongRun(failed: TestRun, runs: TestRun[]): Diagnosis {
+  // The extra tests are diagnosed separately. A failure that shows only in them would keep the results of the standard
+  // tests from matching a known mistake.
+  const comparable = isExtra(failed.test) ? [failed] : runs.filter(({ test }) => !isExtra(test));
+  const comparisons = comparable.filter(hasFinished).map(({ comparison }) => comparison);
+  return explainWrong(failed.comparison, comparisons);
 }
 
-function explainFailure(failed: TestRun, runs: TestRun[], seconds: number): Failure {
+function describeTimeout({ stopReason }: TestRun, seconds: number): string {
+  return stopReason === 'output'
+    ? 'It wrote megabytes of output or hundreds of files, and was stopped, as when a loop never ends.'
+    : `It was still running after ${counted(seconds, 'second')} of processor time, as when a loop never ends.`;
+}
+
+function explainFailure(failed: TestRun, runs: TestRun[], seconds: number): Diagnosis {
   const verdict = verdictOfRun(failed);
   const pattern = describeFailingTests(failed, runs);
-  const withPattern = (text: string): Failure => ({ text: pattern ? `${text} ${pattern}` : text, mistakes: [] });
+  const withPattern = (text: string): Diagnosis => ({ text: pattern ? `${text} ${pattern}` : text, mistakes: [] });
   if (verdict === 'crash') return withPattern(`It ${describeEnding(failed)}.`);
   if (verdict === 'no-results') return withPattern(explainNoResults(failed));
-  if (failed.stopReason === 'output')
-    return withPattern(
-      'It wrote megabytes of output or hundreds of files, and was stopped, as when a loop never ends.',
-    );
-  if (verdict === 'timeout')
-    return withPattern(
-      `It was still running after ${counted(seconds, 'second')} of processor time, as when a loop never ends.`,
-    );
+  if (verdict === 'timeout') return withPattern(describeTimeout(failed, seconds));
   if (failed.test.oldResults && pattern) return withPattern(`${RESULTS_NAME} still has old lines in it.`);
-  const wrong = explainWrongRun(failed, runs);
-  return wrong.mistakes.length > 0 || /\bq\b/.test(wrong.text) ? wrong : withPattern(wrong.text);
+  const diagnosis = explainWrongRun(failed, runs);
+  // The pattern adds nothing to a diagnosis that names a mistake, or that already speaks of q.
+  const isComplete = diagnosis.mistakes.length > 0 || /\bq\b/.test(diagnosis.text);
+  return isComplete ? diagnosis : withPattern(diagnosis.text);
 }
 
-function describePlace({ location, test, hasResultsFile }: TestRun): string | null {
+function describeWrongLocation({ location, test, hasResultsFile }: TestRun): string | null {
   if (location.kind !== 'screen' && location.kind !== 'other-file') return null;
   const where = location.kind === 'other-file' && test.isSample ? quoted(location.path) : 'another file';
   const fault = location.kind === 'screen' ? 'prints its results on the screen' : `writes its results to ${where}`;
   return `It ${fault}, but they belong in ${RESULTS_NAME}${hasResultsFile ? ', which it leaves empty' : ''}.`;
 }
 
-/** One sentence for each kind of slip. A bad ending is none if a mistake that has already cost points explains it. */
-function describeSlips(runs: TestRun[], isEndingExplained: boolean): string[] {
-  const passed = runs.filter((run) => isPassed(verdictOfRun(run)));
-  const inFiles = (passed.length > 0 ? passed : runs.filter((run) => verdictOfRun(run) === 'wrong')).filter(
-    ({ location }) => location.kind !== 'screen',
-  );
-  const badEnding = isEndingExplained ? undefined : passed.find(endsAbnormally);
-  return [
-    runs
-      .filter((run) => verdictOfRun(run) !== 'crash' && verdictOfRun(run) !== 'timeout')
-      .map(describePlace)
-      .find(Boolean),
-    inFiles.map(({ comparison }) => comparison.formatError).find(Boolean),
-    badEnding && `After the last result it ${describeEnding(badEnding)}.`,
-  ].filter((sentence) => typeof sentence === 'string');
+/**
+ * One sentence for each kind of format error: results in the wrong place, in the wrong words, or followed by a crash. With
+ * `isCrashExplained`, that crash is not counted, because its cause has already cost the points of a failed test.
+ */
+function describeFormatErrors(runs: TestRun[], isCrashExplained: boolean): string[] {
+  const passed = runs.filter(passes);
+  const wrongLocation = runs.filter(hasFinished).map(describeWrongLocation).find(Boolean);
+
+  // Wording is judged only in files, because results on the screen are mixed with prompts and other messages.
+  const withResults = passed.length > 0 ? passed : runs.filter((run) => verdictOfRun(run) === 'wrong');
+  const inFiles = withResults.filter(({ location }) => location.kind !== 'screen');
+  const wrongWording = inFiles.map(({ comparison }) => comparison.formatError).find(Boolean);
+
+  const crashed = isCrashExplained ? undefined : passed.find(endsAbnormally);
+  const lateCrash = crashed && `After the last result it ${describeEnding(crashed)}.`;
+  return [wrongLocation, wrongWording, lateCrash].filter((sentence) => typeof sentence === 'string');
 }
 
-/** A function that returns nothing where it should makes a program crash or go wrong in ways that nothing else explains. */
+/** In C and C++, a missing `return` is only a warning, but it causes crashes and wrong results that nothing else explains. */
 function findReturnWarning(buildOutput: string): string | null {
   return excerptOf(buildOutput.split(LINE_END).find((line) => /warning:.*return-type/.test(line)) ?? '', 'start');
 }
 
-/** Explains each way in which tests fail, once, and then the slips of form. */
+/** The first run with each verdict. Wrong winners come first, because feedback draws that run's board under the cause. */
+function firstOfEachVerdict(failed: TestRun[]): TestRun[] {
+  const isWrong = (run: TestRun): boolean => verdictOfRun(run) === 'wrong';
+  return uniqueBy([...failed.filter(isWrong), ...failed], verdictOfRun);
+}
+
+/** Explains each kind of failure once, and then any format errors. */
 export function explainRuns(
   runs: TestRun[],
   buildOutput: string,
   seconds: number,
 ): MarkExplanation & { hasFormatError: boolean } {
-  const failed = runs.filter((run) => !isPassed(verdictOfRun(run)));
-  // Wrong winners come first, as the board that is drawn under the cause is theirs.
-  const wrong = failed.find((run) => verdictOfRun(run) === 'wrong');
-  const firsts = [
-    ...new Set([
-      wrong,
-      ...failed.filter((run) => run === failed.find((each) => verdictOfRun(each) === verdictOfRun(run))),
-    ]),
-  ];
-  const failures = firsts
-    .filter((run) => run !== undefined)
-    .map((run) => ({ run, ...explainFailure(run, runs, seconds) }));
+  const failed = runs.filter((run) => !passes(run));
+  const failures = firstOfEachVerdict(failed).map((run) => ({ run, ...explainFailure(run, runs, seconds) }));
   const mistakes = failures.flatMap((failure) => failure.mistakes);
 
-  // A program that reads on after q may also crash or hang there, and at the end of every file. That is one mistake.
-  const isOnlyAfterStop =
+  // A program that does not stop at q may give extra results in one test, and crash or hang in another. That is one mistake,
+  // so it is explained once.
+  const failsOnlyAfterStop =
     failed.length > 0 && failed.length < runs.length && failed.every(({ test }) => AFTER_STOP.holds(test));
-  const missesStop = isOnlyAfterStop || mistakes.some(({ sentence }) => sentence === MISSES_STOP.sentence);
-  const distinct = failures.filter(({ run }, at) => at === 0 || !(missesStop && AFTER_STOP.holds(run.test)));
-  const sentences = distinct.map(({ run, text }, at) =>
-    at === 0 ? text : `It also fails ${printable(run.test.name)}. ${text}`,
-  );
-  const slips = describeSlips(runs, missesStop || failed.some((run) => verdictOfRun(run) === 'crash'));
+  const missesStop = failsOnlyAfterStop || mistakes.some(({ sentence }) => sentence === MISSES_STOP.sentence);
+  const [first, ...others] = failures;
+  const sentences = first ? [first.text] : [];
+  for (const { run, text } of others) {
+    const isSameMistake = missesStop && AFTER_STOP.holds(run.test);
+    if (!isSameMistake) sentences.push(`It also fails ${printable(run.test.name)}. ${text}`);
+  }
+
+  const formatErrors = describeFormatErrors(runs, missesStop || failed.some((run) => verdictOfRun(run) === 'crash'));
+  sentences.push(...formatErrors);
 
   const warning = findReturnWarning(buildOutput);
-  const crashed = runs.find((run) => run.test.isSample && run.exitCode !== 0 && endsAbnormally(run));
-  const isExplainedByWarning = warning && mistakes.length === 0 && (failed.length > 0 || runs.some(endsAbnormally));
-  const firstWrong = wrong?.comparison.firstWrong;
+  const isUnexplained = mistakes.length === 0 && (failed.length > 0 || runs.some(endsAbnormally));
+  if (warning && isUnexplained) sentences.push(`The compiler warned of a missing return: ${warning}`);
+
+  const crashedSample = runs.find((run) => run.test.isSample && run.exitCode !== 0 && endsAbnormally(run));
+  const details = [warning, crashedSample && excerptOf(crashedSample.stderr, 'end')].filter(Boolean);
+  const wrongRun = failed.find((run) => verdictOfRun(run) === 'wrong');
+  const wrongBoard = wrongRun?.comparison.firstWrong;
   return {
-    cause:
-      [
-        ...sentences,
-        ...slips,
-        ...(isExplainedByWarning ? [`The compiler warned of a missing return: ${warning}`] : []),
-      ].join(' ') || null,
-    firstWrong: wrong && firstWrong ? { test: wrong.test.name, ...firstWrong } : null,
+    cause: sentences.join(' ') || null,
+    firstWrong: wrongRun && wrongBoard ? { test: wrongRun.test.name, ...wrongBoard } : null,
     mistakes,
-    details: [warning, crashed && excerptOf(crashed.stderr, 'end')].filter(Boolean).join('\n') || null,
-    hasFormatError: slips.length > 0,
+    details: details.join('\n') || null,
+    hasFormatError: formatErrors.length > 0,
   };
 }

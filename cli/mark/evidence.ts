@@ -1,4 +1,4 @@
-/** Decides whether a program's failures are evidence against it, or may be the marker's own. */
+/** Decides whether a failure is surely the program's own. If it may be the marker's, the hand-in goes to manual review. */
 import { excerptOf } from './cause.ts';
 import { mayOpenFile, mayRead } from './languages/language.ts';
 import { MachineOverloaded, NeedsReview } from './needs-review.ts';
@@ -6,56 +6,70 @@ import type { Program } from './programs.ts';
 import { countResults, type InputMethod, type TestRun } from './run.ts';
 import { findMissingFeature, hasRightWinners, isPassed, verdictOfRun } from './verdict.ts';
 
-/** Errors that a missing file or a wrong answer at a prompt does not cause. */
-const OWN_ERROR =
+/** Errors that point to a bug in the program, and not to a missing file or an unexpected answer at a prompt. */
+const PROGRAMMING_ERROR =
   /\b(StackOverflow|Recursion|Name|UnboundLocal|ZeroDivision|Syntax|Indentation|Tab|Reference|Range|Memory|OutOfMemory)Error\b|ArithmeticException/;
 
 /** Whether the runs show that the boards reached the program. */
-export function hasReceivedBoards({ language, code }: Program, way: InputMethod, runs: TestRun[]): boolean {
+export function hasReceivedBoards({ language, code }: Program, method: InputMethod, runs: TestRun[]): boolean {
   if (runs.some((run) => run.namesRead.length > 0)) return true;
-  // A program that writes the same for every test, and not always rightly, may have read nothing.
-  const outputs = new Set(runs.map(({ comparison }) => comparison.got.join()));
-  if (outputs.size > 1 || runs.every(hasRightWinners))
+  // Results that are always right, or that differ from test to test, must come from the boards.
+  const distinctOutputs = new Set(runs.map(({ comparison }) => comparison.got.join()));
+  if (distinctOutputs.size > 1 || runs.every(hasRightWinners)) {
     return runs.some(({ comparison }) => countResults(comparison) > 0);
-  const hasOnlyKeyboard = language !== null && !mayOpenFile(code);
-  return hasOnlyKeyboard && way.stdin.kind === 'boards' && runs.some((run) => run.hasReadStdin);
+  }
+  // A program that could open a file may have read standard input only to get that file's name.
+  const readsOnlyStdin = language !== null && !mayOpenFile(code);
+  return readsOnlyStdin && method.stdin.kind === 'boards' && runs.some((run) => run.hasReadStdin);
 }
 
-/** What a program prints in a secret test could be that test, so it is never passed on. */
+/** A program could print the secret test that it was given, so only its output for a sample is shown. */
 const detailsOf = ({ test, stderr, stdout }: TestRun): string | null =>
   test.isSample ? excerptOf(stderr || stdout, 'end') : null;
 
-/** Throws `NeedsReview` if this one run has failed for a reason that may be the marker's. */
+/** Throws `NeedsReview` if this run has failed for a reason that may be the marker's. */
 export function requireFairRun(run: TestRun): void {
   if (isPassed(verdictOfRun(run))) return;
   if (run.stopReason === 'clock') throw new MachineOverloaded('The machine was too busy to give it its time.');
-  if (run.stopReason === 'waiting')
+  if (run.stopReason === 'waiting') {
     throw new NeedsReview('It waits for something, without using the processor, and was stopped.', detailsOf(run));
+  }
   if (run.namesRead.length > 1 && run.comparison.count > run.test.file.boards.length) {
     throw new NeedsReview('It judges the boards of several files, and a test has only one.');
   }
-  const lack = findMissingFeature(run);
-  if (lack) throw new NeedsReview(`It ${lack}.`, detailsOf(run));
+  const missingFeature = findMissingFeature(run);
+  if (missingFeature) throw new NeedsReview(`It ${missingFeature}.`, detailsOf(run));
 }
 
-/** Throws `NeedsReview` unless the program has had a fair chance to judge the boards. */
-export function requireEvidence(program: Program, way: InputMethod, runs: TestRun[]): void {
+/** Whether the program has crashed in a way that it would have with any input. */
+function crashesFromOwnBug({ code }: Program, runs: TestRun[]): boolean {
+  // After `try: file = open(name)` and `except: print("No file")`, a NameError for `file` only means that the file was missing.
+  if (/\bexcept\b/.test(code)) return false;
+  return runs.some(({ stderr, exitCode }) => exitCode !== 0 && PROGRAMMING_ERROR.test(stderr));
+}
+
+/** A program that gets no answer that it accepts either quits without results, or repeats its question until it is stopped. */
+function mayBeStuckAtPrompt(run: TestRun): boolean {
+  const quitsQuietly = run.exitCode === 0 && run.location.kind === 'nowhere' && !run.hasResultsFile;
+  const asksForever = verdictOfRun(run) === 'timeout' && (hasRightWinners(run) || run.hasRunOutOfInput);
+  return quitsQuietly || asksForever;
+}
+
+/** Throws `NeedsReview` unless the runs show that the program had a fair chance to judge the boards. */
+export function requireEvidence(program: Program, method: InputMethod, runs: TestRun[]): void {
   const [first] = runs;
-  if (!first || runs.some(({ stderr, exitCode }) => exitCode !== 0 && OWN_ERROR.test(stderr))) return;
-  if (hasReceivedBoards(program, way, runs)) {
-    const isSilent = (run: TestRun): boolean =>
-      run.location.kind === 'nowhere' && !run.hasResultsFile && run.exitCode === 0;
-    // At a question that it asks again and again, a program spins, or fills the screen.
-    const isStuck = (run: TestRun): boolean =>
-      isSilent(run) || (verdictOfRun(run) === 'timeout' && (hasRightWinners(run) || run.hasRunOutOfInput));
-    if (first.hasReadStdin && first.namesRead.length > 0 && runs.every(isStuck)) {
-      throw new NeedsReview(
-        'It read the boards, but then asked questions at the keyboard that could not be answered.',
-        detailsOf(first),
-      );
-    }
-    return;
+  if (!first || crashesFromOwnBug(program, runs)) return;
+
+  if (!hasReceivedBoards(program, method, runs)) {
+    // A program with no code that reads anything is wrong however the boards are offered.
+    const readsNothing = program.language !== null && !mayRead(program.code);
+    if (readsNothing) return;
+    throw new NeedsReview('No way was found to give it the boards.', detailsOf(first));
   }
-  const canRead = program.language === null || mayRead(program.code);
-  if (canRead) throw new NeedsReview('No way was found to give it the boards.', detailsOf(first));
+  if (first.hasReadStdin && first.namesRead.length > 0 && runs.every(mayBeStuckAtPrompt)) {
+    throw new NeedsReview(
+      'It read the boards, but then asked questions at the keyboard that could not be answered.',
+      detailsOf(first),
+    );
+  }
 }

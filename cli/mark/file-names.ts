@@ -8,7 +8,7 @@ const MAX_NAMES = 40;
 const MAX_GUESSED_NAMES = 150;
 
 const DATA_FILE = /[^\s./\\]\.(txt|in|dat|data|csv|text|inp|input|ttt)$/i;
-/** A name in what Python, Java and Node say when they cannot open a file. */
+/** The errors of Python, Java and Node for a file that does not exist. Each captures the file's name. */
 const MISSING_FILE = [
   /No such file or directory: (['"])(?<name>.+)\1$/m,
   /(?:^|: )(?<name>(?:(?!: ).){1,300}) \(No such file or directory\)/m,
@@ -16,71 +16,76 @@ const MISSING_FILE = [
   /ENOENT: no such file or directory, \w+ '(?<name>.+)'/,
 ];
 
-/** `results.txt` in any case, also at the end of a path from Windows. */
+/** Whether a path ends in `results.txt`, in any case, and with either kind of slash. */
 export const isResultsPath = (path: string): boolean => /(^|[\\/])results\.txt$/i.test(path);
 
-/** Each string in the code, as it is written and with its escapes read. Python has raw strings, and keeps unknown escapes. */
+/** The string literals in the code. One with `\\` is also given with a single backslash, because it may or may not be raw. */
 function stringsIn(code: string): string[] {
   const literals = [...code.matchAll(/(["'`])((?:\\.|(?!\1)[^\\\n]){0,200})\1/g)].map(([, , text = '']) => text);
   return [...new Set(literals.flatMap((text) => [text.replaceAll('\\\\', '\\'), text]))].filter(Boolean);
 }
 
-/** The names that the source spells out, and those of the student's own board files. */
-export function likelyNames({ code, folder, files }: Program, boardFiles: string[]): string[] {
-  // A message such as "Cannot open boards.txt" ends like a file's name too, but has more spaces.
-  const spacesIn = (text: string): number => text.split(' ').length;
-  const spelt = stringsIn(code)
-    .filter((text) => DATA_FILE.test(text))
-    .sort((a, b) => spacesIn(a) - spacesIn(b));
-  const names = [
-    ...spelt.map((name) => name.replace(/^\//, '')),
-    ...stringsIn(code).flatMap((text) => (/\w\/$/.test(text) ? [text.replace(/^\//, '') + RESULTS_NAME] : [])),
-    ...boardFiles.flatMap((path) => [relative(folder, path), path]),
-  ];
-  // A file that was handed in and has no boards may be one that the program needs as it is.
-  const isNeeded = (name: string): boolean => files.some(({ path }) => path === join(folder, name));
-  // Results need a name here only so that their folder is made.
-  const isWanted = (name: string): boolean => !isNeeded(name) && !(isResultsPath(name) && dirname(name) === '.');
-  return [...new Set(names)].filter(isWanted).slice(0, MAX_NAMES);
+const isHandedIn = ({ folder, files }: Program, name: string): boolean =>
+  files.some(({ path }) => path === join(folder, name));
+
+/**
+ * The file names in the source, and the names of the student's own board files. The list may also have paths of results
+ * files, such as `out/results.txt`, so that their folders are created.
+ */
+export function likelyNames(program: Program, boardFiles: string[]): string[] {
+  const strings = stringsIn(program.code);
+  const withoutLeadingSlash = (path: string): string => path.replace(/^\//, '');
+  // The message "Cannot open boards.txt" also ends like a file name, so strings with fewer words come first.
+  const wordCount = (text: string): number => text.split(' ').length;
+  const fileNames = strings.filter((text) => DATA_FILE.test(text)).sort((a, b) => wordCount(a) - wordCount(b));
+  const folders = strings.filter((text) => /\w\/$/.test(text));
+  const names = new Set([
+    ...fileNames.map(withoutLeadingSlash),
+    ...folders.map((folder) => withoutLeadingSlash(folder) + RESULTS_NAME),
+    ...boardFiles.flatMap((path) => [relative(program.folder, path), path]),
+  ]);
+  const isPlainResults = (name: string): boolean => isResultsPath(name) && dirname(name) === '.';
+  // Board files are not among the program's files. Any file that is, such as `settings.txt`, must not be overwritten.
+  return [...names].filter((name) => !isHandedIn(program, name) && !isPlainResults(name)).slice(0, MAX_NAMES);
 }
 
-/** For a name that has no usual ending, or is put together from parts. */
-export function guessedNames({ code, folder, files }: Program): string[] {
-  const strings = stringsIn(code);
-  const words = strings.filter((text) => /^[\p{L}\d_./\\:-]{2,120}$/u.test(text) && !/^[XO]+$/.test(text));
+/** More names to try, for a program that opens a file with an unusual extension, or joins its name from several strings. */
+export function guessedNames(program: Program): string[] {
+  const strings = stringsIn(program.code);
   const fileNames = strings.filter((text) => DATA_FILE.test(text));
-  const folders = strings.filter(
-    (text) => /[\\/]/.test(text) && !/\\[nt]/.test(text.slice(-2)) && !DATA_FILE.test(text),
+  const words = strings.filter((text) => /^[\p{L}\d_./\\:-]{2,120}$/u.test(text) && !/^[XO]+$/.test(text));
+  // A string with a slash may be a folder, unless it ends in an escape, as the message "Done\n" does.
+  const folders = strings.filter((text) => /[\\/]/.test(text) && !/\\[nt]$/.test(text) && !DATA_FILE.test(text));
+  const inFolders = folders.flatMap((folder) =>
+    fileNames.flatMap((name) => [folder + name, `${folder}/${name}`, `${folder}\\${name}`]),
   );
-  const joined = folders.flatMap((start) =>
-    fileNames.flatMap((name) => [start + name, `${start}/${name}`, `${start}\\${name}`]),
-  );
-  const inFolders = words
-    .filter((word) => /^\w+$/.test(word))
-    .flatMap((word) => fileNames.map((name) => `${word}/${name}`));
-  const isCode = (name: string): boolean =>
-    !DATA_FILE.test(name) && files.some(({ path }) => path === join(folder, name));
-  const names = [
+  // A plain word may be a folder too, as in `os.path.join("data", "boards.txt")`.
+  const plainWords = words.filter((word) => /^\w+$/.test(word));
+  const belowWords = plainWords.flatMap((word) => fileNames.map((name) => `${word}/${name}`));
+  const names = new Set([
     'input.txt',
     'boards.txt',
     ...fileNames,
-    ...joined,
     ...inFolders,
+    ...belowWords,
     ...words.map((word) => `${word}.txt`),
     ...words,
-  ];
-  return [...new Set(names)].filter((name) => !isCode(name) && !isResultsPath(name)).slice(0, MAX_GUESSED_NAMES);
+  ]);
+  const isCode = (name: string): boolean => !DATA_FILE.test(name) && isHandedIn(program, name);
+  return [...names].filter((name) => !isCode(name) && !isResultsPath(name)).slice(0, MAX_GUESSED_NAMES);
 }
 
-/** The file that a program says it could not open. Null if it says of none, or has taken a board's row for a name. */
+/** The file that a program's output says it could not open, or null if there is none. */
 export function missingName(output: string): string | null {
-  const name = MISSING_FILE.map((pattern) => pattern.exec(output)?.groups?.name)
-    .find(Boolean)
-    ?.replaceAll('\\\\', '\\');
-  return name && !/[XO.]{3}/.test(basename(name)) ? name : null;
+  const escaped = MISSING_FILE.map((pattern) => pattern.exec(output)?.groups?.name).find(Boolean);
+  if (!escaped) return null;
+  const name = escaped.replaceAll('\\\\', '\\');
+  // A program that asks for a name while the boards are on standard input tries to open their first row, such as "XOX".
+  const isRow = /[XO.]{3}/.test(basename(name));
+  return isRow ? null : name;
 }
 
-/** Where a name leads from `folder`, as a path in the box. Null if it leads out of the box. */
+/** The path in the box of the file that a program in `folder` opens as `name`. Null if no file in the box can have it. */
 export function pathInBox(name: string, folder: string): string | null {
   const path = name.startsWith('/') ? relative(BOX, name) : join(folder, name);
   return path === '' || path.startsWith('..') || /\p{Cc}|\/$/u.test(path) ? null : path;

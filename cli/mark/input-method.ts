@@ -1,7 +1,9 @@
 /**
- * Finds how a program takes its boards, by running it on one test. The first run offers them under every likely name, by
- * an argument and on standard input, which serves most programs. After that, one thing at a time is changed, and a change
- * is kept if the program gets further with it.
+ * The exercise does not say how a program gets its boards, so this finds out by running the program on one test.
+ *
+ * The first run offers the boards in three forms at once: in files with every likely name, in a file named by an argument,
+ * and on standard input. That serves most programs. For the rest, a hill-climbing search changes one thing at a time (the
+ * file names, the typed answers or the arguments), and keeps a change if the program gets further with it.
  */
 import { RESULTS_NAME } from '../../core/files/results-names.ts';
 import { quoted } from '../../core/words.ts';
@@ -11,185 +13,210 @@ import { countResults, type InputMethod, type TestRun } from './run.ts';
 import { BOX } from './sandbox/root.ts';
 import { hasRightWinners } from './verdict.ts';
 
+/** An input method, and what the program did with it. */
 export interface Trial {
-  way: InputMethod;
+  method: InputMethod;
   run: TestRun;
 }
 
+/** The `input` field of `mark --json`. */
 export interface InputDescription {
   way: 'fixed-name' | 'argument' | 'asked-name' | 'standard-input';
   description: string;
 }
 
-/** The name that is passed as an argument or typed at a prompt. It is short, as a beginner's buffer may be. */
+/** The file name that is passed as an argument or typed at a prompt. It is short enough for a beginner's small buffer. */
 const GIVEN_NAME = 'ttt9.txt';
-/** Some programs add the ending to the name that they are given. */
+/** Some programs append ".txt" to the name that they are given, so the boards are put under both names. */
 const GIVEN_NAMES = [GIVEN_NAME, `${GIVEN_NAME}.txt`];
 
-/** What a person types up to the file's name: after "Press Enter", a menu, "Ready?" or a question about the results' file. */
-const OPENINGS = [[], [''], ['1'], ['y'], [RESULTS_NAME], ['', '1'], ['2'], ['yes']].map((before) => [
-  ...before,
-  GIVEN_NAME,
-]);
-/** What a person answers to "Another file?", "Next file, or q to quit" or a menu. */
-const WAYS_TO_QUIT = ['n', 'no', '', 'q', 'quit', 'exit', 'N', '0', '2', '3', '4'];
-/** A program that asks again until it gets an answer that it knows is given each in turn. */
-const CLOSINGS = [[RESULTS_NAME], ...WAYS_TO_QUIT.map((word) => [word, word])].map((first) => [
-  ...first,
-  ...WAYS_TO_QUIT,
-]);
-const [USUAL_CLOSING = []] = CLOSINGS;
+/** What a program may want typed before the file's name: nothing, Enter, a menu's choice, "yes", or the results' name. */
+const ANSWERS_BEFORE_NAME = [[], [''], ['1'], ['y'], [RESULTS_NAME], ['', '1'], ['2'], ['yes']];
+/** Answers that may end a program at "Another file?", at "Next file, or q to quit", or at a menu. */
+const QUIT_WORDS = ['n', 'no', '', 'q', 'quit', 'exit', 'N', '0', '2', '3', '4'];
+/**
+ * What a program may want typed after the file's name. Each list ends with all the `QUIT_WORDS`, for a program that repeats
+ * its question until it knows the answer. The lists differ in their start, for a program that acts on the first answer.
+ */
+const USUAL_ANSWERS_AFTER_NAME = [RESULTS_NAME, ...QUIT_WORDS];
+const ANSWERS_AFTER_NAME = [USUAL_ANSWERS_AFTER_NAME, ...QUIT_WORDS.map((word) => [word, word, ...QUIT_WORDS])];
 
 const ARGUMENTS = [[GIVEN_NAME], [], [GIVEN_NAME, RESULTS_NAME]];
+/** How many file names are taken, one after another, from a program's "file not found" errors. */
 const MAX_LEARNT_NAMES = 3;
-/** Each run that has to be stopped for its time takes seconds. */
-const MAX_SLOW_RUNS = 3;
+/** A run that times out takes seconds, so the search ends after this many. */
+const MAX_TIMED_OUT_RUNS = 3;
 
-const typed = (lines: string[]): Partial<InputMethod> => ({ stdin: { kind: 'typed', lines } });
-const boards = (before: string, after: string): Pick<InputMethod, 'stdin'> => ({
+const typedLines = (lines: string[]): Pick<InputMethod, 'stdin'> => ({ stdin: { kind: 'typed', lines } });
+const boardsOnStdin = (before: string, after: string): Pick<InputMethod, 'stdin'> => ({
   stdin: { kind: 'boards', before, after },
 });
 
 const hasReadFile = (run: TestRun): boolean => run.namesRead.length > 0;
 const endsWell = (run: TestRun): boolean =>
   run.exitCode === 0 && !run.stopReason && run.location.kind === 'results-file';
-const isComplete = ({ comparison, test }: TestRun): boolean => comparison.count === test.file.boards.length;
+const hasAllResults = ({ comparison, test }: TestRun): boolean => comparison.count === test.file.boards.length;
 
-/** Signs of how far a program has got, the weightiest first. */
-function progressOf({ way, run }: Trial): number[] {
-  // A program that takes typed words for boards gives results too.
-  const hasResults = countResults(run.comparison) > 0 && (way.stdin.kind === 'boards' || hasReadFile(run));
-  const signs = [
+/** Measures of how far a program got, in order of importance. A greater number is better. */
+function progressOf({ method, run }: Trial): number[] {
+  // A program may mistake the typed answers for boards and judge them. Such results are no progress.
+  const couldSeeBoards = method.stdin.kind === 'boards' || hasReadFile(run);
+  const hasResults = couldSeeBoards && countResults(run.comparison) > 0;
+  return [
     hasRightWinners(run),
     hasResults,
     hasReadFile(run),
-    hasResults && isComplete(run),
+    hasResults && hasAllResults(run),
     hasResults && endsWell(run),
-  ];
-  return [
-    ...signs.map(Number),
     hasResults ? -run.comparison.wrongBoards : 0,
-    Number(run.hasResultsFile && hasReadFile(run)),
-    Number(hasReadFile(run) && run.hasRunOutOfInput),
-    Number(run.hasReadStdin),
-  ];
+    hasReadFile(run) && run.hasResultsFile,
+    hasReadFile(run) && run.hasRunOutOfInput,
+    run.hasReadStdin,
+  ].map(Number);
 }
 
-function isFurther(a: Trial, b: Trial): boolean {
-  const other = progressOf(b);
-  return (
-    (progressOf(a)
-      .map((sign, at) => sign - (other[at] ?? 0))
-      .find((difference) => difference !== 0) ?? 0) > 0
-  );
+/** The first measure in which the two trials differ decides. */
+function isFurther(trial: Trial, other: Trial): boolean {
+  const others = progressOf(other);
+  for (const [at, measure] of progressOf(trial).entries()) {
+    const difference = measure - (others[at] ?? 0);
+    if (difference !== 0) return difference > 0;
+  }
+  return false;
 }
 
-/** No other way could do better. What is still wrong is the program's own doing. */
-function isSettled({ run }: Trial): boolean {
-  const isUndisturbed =
-    hasReadFile(run) &&
-    !run.hasReadStdin &&
-    run.location.kind !== 'other-file' &&
-    !missingName(run.stderr + run.stdout);
-  return isUndisturbed || (endsWell(run) && (hasRightWinners(run) || (hasReadFile(run) && isComplete(run))));
+/** Whether no other input method could do better, so that any remaining failure is the program's own. */
+function cannotImprove({ run }: Trial): boolean {
+  if (endsWell(run) && hasRightWinners(run)) return true;
+  if (!hasReadFile(run)) return false;
+  if (endsWell(run) && hasAllResults(run)) return true;
+  // The program has read the boards. Only a typed answer, a name for its results or a missing file could change what it does.
+  return !run.hasReadStdin && run.location.kind !== 'other-file' && !missingName(run.stderr + run.stdout);
 }
 
 class Search {
   readonly #tried = new Set<string>();
-  #slowRuns = 0;
+  #timedOutRuns = 0;
+  #isHopeless = false;
 
   constructor(
-    private readonly run: (way: InputMethod) => Promise<TestRun>,
+    private readonly run: (method: InputMethod) => Promise<TestRun>,
     public best: Trial,
   ) {
     this.#record(best);
   }
 
-  /** Tries each change to the best way so far, until `isEnough` holds of the best. */
+  /** Applies each change in turn to the method that is best at the start. It stops early once `isEnough(best)` is true. */
   async vary(changes: Partial<InputMethod>[], isEnough: (best: Trial) => boolean = () => false): Promise<void> {
-    const base = this.best.way;
+    const base = this.best.method;
     for (const change of changes) {
       if (isEnough(this.best)) return;
-      const trial = await this.attempt({ ...base, ...change });
-      if (trial && isFurther(trial, this.best)) this.best = trial;
+      const method = { ...base, ...change };
+      if (!this.isWorthTrying(method)) continue;
+      const trial = await this.attempt(method);
+      if (isFurther(trial, this.best)) this.best = trial;
     }
   }
 
-  /** Null if the way has been tried, or the search is over. */
-  async attempt(way: InputMethod): Promise<Trial | null> {
-    if (isSettled(this.best) || this.#slowRuns >= MAX_SLOW_RUNS || this.#tried.has(JSON.stringify(way))) return null;
-    return this.#record({ way, run: await this.run(way) });
+  isWorthTrying(method: InputMethod): boolean {
+    const isOver = this.#isHopeless || this.#timedOutRuns >= MAX_TIMED_OUT_RUNS || cannotImprove(this.best);
+    return !isOver && !this.#tried.has(JSON.stringify(method));
   }
 
-  #record(trial: Trial): Trial {
-    const { stopReason, hasReadStdin } = trial.run;
-    this.#tried.add(JSON.stringify(trial.way));
-    // A program that waits without touching the keyboard would wait in every other way too.
-    if (stopReason === 'clock' || (stopReason === 'waiting' && !hasReadStdin)) this.#slowRuns = MAX_SLOW_RUNS;
-    else if (stopReason === 'cpu' || stopReason === 'waiting') this.#slowRuns++;
+  async attempt(method: InputMethod): Promise<Trial> {
+    const trial = { method, run: await this.run(method) };
+    this.#record(trial);
     return trial;
   }
-}
 
-async function varyKeyboard(search: Search): Promise<void> {
-  if (!search.best.run.hasReadStdin) return;
-  const isAnswered = ({ way, run }: Trial): boolean => way.stdin.kind === 'typed' && hasReadFile(run);
-  const takesBoards = ({ run }: Trial): boolean => hasRightWinners(run) && !hasReadFile(run);
-  await search.vary(
-    OPENINGS.map((opening) => typed([...opening, ...USUAL_CLOSING])),
-    (best) =>
-      takesBoards(best) || (isAnswered(best) && isComplete(best.run) && best.run.location.kind !== 'other-file'),
-  );
-  const { way, run } = search.best;
-  if (!hasReadFile(run)) return search.vary([boards('\n', '\n\n'), boards('', '\n\n'), boards('1\n', '\n\n')]);
-  // A program that has a name of its own for the file asks only what comes after it, or what comes before in a menu.
-  const lines = way.stdin.kind === 'typed' ? way.stdin.lines : [];
-  const opening = lines.slice(
-    0,
-    lines.indexOf(GIVEN_NAME) + Number(run.namesRead.some((name) => GIVEN_NAMES.includes(name))),
-  );
-  return search.vary(CLOSINGS.map((closing) => typed([...opening, ...closing])));
-}
-
-/** A program may lack a folder for its results as well as its boards, and get no further until it has both. */
-async function learnNames(search: Search): Promise<void> {
-  let trial: Trial | null = search.best;
-  for (let learnt = 0; trial && learnt < MAX_LEARNT_NAMES; learnt++) {
-    const name = missingName(`${trial.run.stderr}\n${trial.run.stdout}`);
-    trial = name ? await search.attempt({ ...trial.way, names: [...new Set([...trial.way.names, name])] }) : null;
-    if (trial && !isFurther(search.best, trial)) search.best = trial;
+  #record({ method, run: { stopReason, hasReadStdin } }: Trial): void {
+    this.#tried.add(JSON.stringify(method));
+    if (stopReason === 'cpu' || stopReason === 'waiting') this.#timedOutRuns++;
+    // No other input helps if the machine is overloaded, or if the program waits for something other than input.
+    if (stopReason === 'clock' || (stopReason === 'waiting' && !hasReadStdin)) this.#isHopeless = true;
   }
 }
 
+/** Whether the boards on standard input were judged rightly, or the typed answers have led to a full set of results. */
+function hasWorkingStdin({ method, run }: Trial): boolean {
+  if (!hasReadFile(run)) return hasRightWinners(run);
+  return method.stdin.kind === 'typed' && hasAllResults(run) && run.location.kind !== 'other-file';
+}
+
+/** The typed lines that got the program to open its boards. They include the file's name only if the program used it. */
+function linesThatOpenBoards({ method, run }: Trial): string[] {
+  if (method.stdin.kind !== 'typed') return [];
+  const { lines } = method.stdin;
+  const nameAt = lines.indexOf(GIVEN_NAME);
+  const hasUsedName = run.namesRead.some((name) => GIVEN_NAMES.includes(name));
+  return lines.slice(0, hasUsedName ? nameAt + 1 : nameAt);
+}
+
+async function varyStdin(search: Search): Promise<void> {
+  if (!search.best.run.hasReadStdin) return;
+  const dialogues = ANSWERS_BEFORE_NAME.map((before) =>
+    typedLines([...before, GIVEN_NAME, ...USUAL_ANSWERS_AFTER_NAME]),
+  );
+  await search.vary(dialogues, hasWorkingStdin);
+
+  if (hasReadFile(search.best.run)) {
+    const opening = linesThatOpenBoards(search.best);
+    await search.vary(ANSWERS_AFTER_NAME.map((after) => typedLines([...opening, ...after])));
+  } else {
+    // The program may read the boards from standard input, with "Press Enter" or a menu before or after them.
+    await search.vary([boardsOnStdin('\n', '\n\n'), boardsOnStdin('', '\n\n'), boardsOnStdin('1\n', '\n\n')]);
+  }
+}
+
+const withNames = (method: InputMethod, more: string[]): InputMethod => ({
+  ...method,
+  names: [...new Set([...method.names, ...more])],
+});
+
+/**
+ * Adds each file that the program says it cannot open. A name is kept even if it brings no progress yet, because a program
+ * may need both `data/in.txt` and the folder of `out/results.txt` before it does anything.
+ */
+async function learnNames(search: Search): Promise<void> {
+  let trial = search.best;
+  for (let learnt = 0; learnt < MAX_LEARNT_NAMES; learnt++) {
+    const name = missingName(`${trial.run.stderr}\n${trial.run.stdout}`);
+    if (!name) return;
+    const method = withNames(trial.method, [name]);
+    if (!search.isWorthTrying(method)) return;
+    trial = await search.attempt(method);
+    if (!isFurther(search.best, trial)) search.best = trial;
+  }
+}
+
+/** `run` runs the program on the test. The first run uses the `likely` file names, and the `guessed` ones are a last resort. */
 export async function findInputMethod(
-  run: (way: InputMethod) => Promise<TestRun>,
+  run: (method: InputMethod) => Promise<TestRun>,
   likely: string[],
   guessed: string[],
 ): Promise<Trial> {
-  const way: InputMethod = { names: [...likely, ...GIVEN_NAMES], args: [GIVEN_NAME], ...boards('', '') };
-  const search = new Search(run, { way, run: await run(way) });
-  // A change of one kind can open the way for another, as when a program asks for a name only if it has no argument.
+  const method: InputMethod = { names: [...likely, ...GIVEN_NAMES], args: [GIVEN_NAME], ...boardsOnStdin('', '') };
+  const search = new Search(run, { method, run: await run(method) });
+  const hasBoards = (best: Trial): boolean => hasReadFile(best.run) || hasRightWinners(best.run);
+  // One change can make another useful, as when a program asks for a name only if it has no argument. So there are two rounds.
   for (let round = 0; round < 2; round++) {
     await learnNames(search);
-    await varyKeyboard(search);
+    await varyStdin(search);
     await search.vary(ARGUMENTS.map((args) => ({ args })));
-    const hasBoards = ({ run: last }: Trial): boolean => hasReadFile(last) || hasRightWinners(last);
-    await search.vary([{ names: [...new Set([...search.best.way.names, ...guessed])] }], hasBoards);
+    await search.vary([withNames(search.best.method, guessed)], hasBoards);
   }
   return search.best;
 }
 
-export function describeInput({ way, run }: Trial): InputDescription {
+export function describeInput({ method, run }: Trial): InputDescription {
   const [name] = run.namesRead;
-  const isTyped = way.stdin.kind === 'typed';
-  if (name && !GIVEN_NAMES.includes(name))
-    return {
-      way: 'fixed-name',
-      description: `the file ${quoted(name.replace(`${BOX}/${HAND_IN_PATH}/`, '').replace(/^\.\//, ''), 60)}`,
-    };
-  if (name && !isTyped) return { way: 'argument', description: 'a file named by its argument' };
-  if (isTyped) return { way: 'asked-name', description: 'a file that it asks for' };
-  return run.hasReadStdin
-    ? { way: 'standard-input', description: 'standard input' }
-    : { way: 'fixed-name', description: 'a file' };
+  if (name && !GIVEN_NAMES.includes(name)) {
+    const shown = name.replace(`${BOX}/${HAND_IN_PATH}/`, '').replace(/^\.\//, '');
+    return { way: 'fixed-name', description: `the file ${quoted(shown, 60)}` };
+  }
+  if (method.stdin.kind === 'typed') return { way: 'asked-name', description: 'a file that it asks for' };
+  if (name) return { way: 'argument', description: 'a file named by its argument' };
+  if (run.hasReadStdin) return { way: 'standard-input', description: 'standard input' };
+  // On a disk that records no access times, the file that was read is not known.
+  return { way: 'fixed-name', description: 'a file' };
 }

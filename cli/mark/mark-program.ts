@@ -14,13 +14,13 @@ import { isPassed, type RunVerdict, verdictOfRun } from './verdict.ts';
 export interface ProgramScore extends MarkExplanation {
   verdict: RunVerdict;
   score: number;
-  /** The points that slips of form have cost. */
+  /** The points that format errors have cost. They are already deducted from `score`. */
   penalty: number;
-  /** For each test that was run, in order. */
+  /** The verdict of each test that was run, in order. */
   verdicts: RunVerdict[];
-  /** Null if the runs do not show that it read the boards. */
+  /** How the program takes its boards. Null if the runs do not show that it read them. */
   input: InputDescription | null;
-  /** What the samples alone show, which a student may see before the marks are out. */
+  /** An explanation from the sample tests alone, which a student may see before the marks are published. */
   samplesExplanation: MarkExplanation;
 }
 
@@ -36,9 +36,10 @@ const CANNOT_START = [126, 127];
 
 function scoreFailedBuild({ language, code, suitsCommands }: Program, output: string, exitCode: number): ProgramScore {
   const explanation = explainBuild(output);
-  const findPortabilityProblem = language?.findPortabilityProblem(output, code);
-  if (findPortabilityProblem) throw new NeedsReview(findPortabilityProblem, explanation.details);
-  if (!language && (!suitsCommands || CANNOT_START.includes(exitCode) || /No such file|not found/.test(output))) {
+  if (language) {
+    const problem = language.findPortabilityProblem(output, code);
+    if (problem) throw new NeedsReview(problem, explanation.details);
+  } else if (!suitsCommands || CANNOT_START.includes(exitCode) || /No such file|not found/.test(output)) {
     throw new NeedsReview('The --build command fails on it, and may not suit it.', excerptOf(output, 'start'));
   }
   return {
@@ -52,14 +53,16 @@ function scoreFailedBuild({ language, code, suitsCommands }: Program, output: st
   };
 }
 
-async function runRest(
+/** `first` is the run of the first test, which the search for the input method has already made. */
+async function runRemainingTests(
   first: TestRun,
   tests: TestCase[],
   run: (test: TestCase) => Promise<TestRun>,
 ): Promise<TestRun[]> {
   const runs = [first];
   for (const test of tests.slice(1)) {
-    if (runs.slice(-MAX_TIMEOUTS).filter((each) => verdictOfRun(each) === 'timeout').length === MAX_TIMEOUTS) break;
+    const recentTimeouts = runs.slice(-MAX_TIMEOUTS).filter((each) => verdictOfRun(each) === 'timeout');
+    if (recentTimeouts.length === MAX_TIMEOUTS) break;
     const next = await run(test);
     requireFairRun(next);
     runs.push(next);
@@ -68,42 +71,39 @@ async function runRest(
 }
 
 /** Throws `NeedsReview` where a failure may not be the program's own. */
-export function markProgram(program: Program, boardFiles: string[], rules: MarkingSettings): Promise<ProgramScore> {
-  const { tests, seconds, sandbox } = rules;
+export function markProgram(program: Program, boardFiles: string[], settings: MarkingSettings): Promise<ProgramScore> {
+  const { tests, seconds, sandbox } = settings;
   return sandbox.scratch.withFolder(async (folder) => {
     const box = join(folder, 'box');
-    const built = await build(program, box, rules);
+    const built = await build(program, box, settings);
     if (!built.isBuilt) return scoreFailedBuild(program, built.output, built.exitCode);
 
-    const runner = new Runner(program, box, join(folder, 'runs'), rules);
+    const runner = new Runner(program, box, join(folder, 'runs'), settings);
     const [firstTest] = tests as [TestCase];
     const trial = await findInputMethod(
-      (way) => runner.run(firstTest, way),
+      (method) => runner.run(firstTest, method),
       likelyNames(program, boardFiles),
       guessedNames(program),
     );
     requireFairRun(trial.run);
-    // With no result at all from any way, more runs would take time and show nothing new.
-    if (trial.run.location.kind === 'nowhere') requireEvidence(program, trial.way, [trial.run]);
-    const runs = await runRest(trial.run, tests, (test) => runner.run(test, trial.way));
-    requireEvidence(program, trial.way, runs);
+    // If no input method gave a single result, the other tests would show nothing new, so the evidence is checked early.
+    if (trial.run.location.kind === 'nowhere') requireEvidence(program, trial.method, [trial.run]);
+    const runs = await runRemainingTests(trial.run, tests, (test) => runner.run(test, trial.method));
+    requireEvidence(program, trial.method, runs);
 
     const verdicts = runs.map(verdictOfRun);
     const passed = verdicts.filter(isPassed).length;
     const { hasFormatError, ...explanation } = explainRuns(runs, built.output, seconds);
-    const penalty = hasFormatError ? Math.min(rules.penalty, passed) : 0;
+    const samples = runs.filter(({ test }) => test.isSample);
+    const penalty = hasFormatError ? Math.min(settings.penalty, passed) : 0;
     return {
       ...explanation,
       verdict: verdicts.find((verdict) => !isPassed(verdict)) ?? (hasFormatError ? 'format' : 'right'),
       score: passed - penalty,
       penalty,
       verdicts,
-      input: hasReceivedBoards(program, trial.way, runs) ? describeInput(trial) : null,
-      samplesExplanation: explainRuns(
-        runs.filter(({ test }) => test.isSample),
-        built.output,
-        seconds,
-      ),
+      input: hasReceivedBoards(program, trial.method, runs) ? describeInput(trial) : null,
+      samplesExplanation: explainRuns(samples, built.output, seconds),
     };
   });
 }

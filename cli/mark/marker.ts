@@ -1,17 +1,14 @@
-/** Marks one hand-in: tries each program in it, and gives the best a score, or says that it needs a look. */
-import { join } from 'node:path';
+/** Marks one hand-in. It tries each program in the hand-in, and gives the best score or sends the hand-in to manual review. */
 import { errorCode } from '../../core/error-code.ts';
 import { quoted } from '../../core/words.ts';
 import { isDiskFull } from '../../local/errors.ts';
 import type { TestCase } from '../exercise/kit-folder.ts';
-import { build } from './build.ts';
 import type { MarkExplanation } from './cause.ts';
 import type { HandIn, Student } from './hand-ins/find.ts';
 import { unpack } from './hand-ins/unpack.ts';
 import type { InputDescription } from './input-method.ts';
-import type { Language } from './languages/language.ts';
 import { type MarkingSettings, markProgram, type ProgramScore } from './mark-program.ts';
-import { MachineOverloaded, NeedsReview } from './needs-review.ts';
+import { DiskFull, MachineOverloaded, NeedsReview } from './needs-review.ts';
 import {
   type CustomCommands,
   describeNoProgram,
@@ -19,15 +16,15 @@ import {
   findCandidates,
   type Program,
   type ProgramCandidate,
-  programOf,
 } from './programs.ts';
 import { findOnPath } from './sandbox/tools.ts';
+import { ToolchainCheck } from './toolchain-check.ts';
 import { isPassed, type RunVerdict } from './verdict.ts';
 
-/** What `mark --json` prints. */
+/** A line of `mark --json`. docs/marking.md describes each field. */
 export interface HandInMark extends MarkExplanation {
   name: string;
-  /** Null, as the score is, when the hand-in needs a look. */
+  /** The verdict and the score are null if the hand-in needs a review. */
   verdict: RunVerdict | null;
   score: number | null;
   maxScore: number;
@@ -35,12 +32,12 @@ export interface HandInMark extends MarkExplanation {
   /** A test's verdict is null if it was not run. */
   tests: { name: string; verdict: RunVerdict | null }[];
   path: string;
-  /** Only from a class. */
+  /** Present only for a hand-in that is part of a class. */
   student?: Student;
   language: string | null;
-  /** The file where the program starts. Null if none was found, and with `--run`. */
+  /** The entry file of the program that was marked. Null if there is no program, or if it was run by `--run`. */
   program: string | null;
-  /** The other programs in the hand-in, which did no better. */
+  /** The entry files of the hand-in's other programs. */
   otherPrograms: string[];
   input: InputDescription | null;
 }
@@ -50,94 +47,109 @@ export interface MarkedHandIn {
   mark: HandInMark;
   samplesExplanation: MarkExplanation;
   fingerprint: string | null;
-  /** The machine ran short while it was marked, so it may fare better alone. */
+  /** The machine was overloaded during the marking, which may succeed when nothing else is being marked. */
   isWorthRetrying: boolean;
 }
 
+type Outcome = ProgramScore | NeedsReview;
+
+/** One program of a hand-in that has been tried. */
 interface Attempt {
   program: Program;
   role: ProgramCandidate['role'];
-  outcome: ProgramScore | NeedsReview;
+  outcome: Outcome;
 }
 
-/** What was found out about a hand-in. */
-interface Finding {
-  outcome: ProgramScore | NeedsReview;
+/** The outcome for a whole hand-in, with whatever was learnt about the hand-in on the way. */
+interface Assessment {
+  outcome: Outcome;
   program?: Program;
   otherPrograms?: string[];
   fingerprint?: string | null;
 }
 
 const MAX_CANDIDATES = 8;
-const DISK_FULL = 'The temporary disk was full while it was marked. Make room, or set TMPDIR, and mark again.';
 
-const scoreIn = ({ outcome }: Attempt): ProgramScore | null => (outcome instanceof NeedsReview ? null : outcome);
+const isScore = (outcome: Outcome): outcome is ProgramScore => !(outcome instanceof NeedsReview);
+const isRight = (outcome: Outcome): boolean => isScore(outcome) && outcome.verdict === 'right';
+const hasReadBoards = (outcome: Outcome): boolean => isScore(outcome) && outcome.input !== null;
 
-const isRight = (outcome: ProgramScore | NeedsReview): boolean =>
-  !(outcome instanceof NeedsReview) && outcome.verdict === 'right';
+/**
+ * Sorts the higher score first. In a tie, a program that read the boards comes first, and then one that did not build,
+ * because either is more likely to be the student's solution than a "Hello world" that runs and reads nothing.
+ */
+function bestFirst({ outcome: a }: Attempt, { outcome: b }: Attempt): number {
+  if (!isScore(a) || !isScore(b)) return Number(isScore(b)) - Number(isScore(a));
+  return (
+    b.score - a.score ||
+    Number(hasReadBoards(b)) - Number(hasReadBoards(a)) ||
+    Number(b.verdict === 'no-build') - Number(a.verdict === 'no-build')
+  );
+}
 
-/** The best score, unless a program that may be the real solution could not be judged. */
-function choose(attempts: Attempt[], tests: number): Attempt | undefined {
-  const rank = (attempt: Attempt): number => {
-    const score = scoreIn(attempt);
-    // Of two with no points, a leftover "Hello world" has least to do with the exercise.
-    return score ? score.score * 4 + Number(score.input !== null) * 2 + Number(score.verdict === 'no-build') : -1;
-  };
-  const counted = attempts.filter((attempt) => attempt.role === 'likely' || scoreIn(attempt)?.input);
-  const [best] = counted.toSorted((a, b) => rank(b) - rank(a));
-  const score = best && scoreIn(best);
-  const passesAll = score?.verdicts.filter(isPassed).length === tests;
-  if (passesAll || (best?.program.language === null && score?.input)) return best;
-  return counted.find((attempt) => !scoreIn(attempt)) ?? best;
+/** Chooses the attempt that stands for the hand-in. */
+function chooseAttempt(attempts: Attempt[], testCount: number): Attempt | undefined {
+  const eligible = attempts.filter(({ role, outcome }) => role === 'likely' || hasReadBoards(outcome));
+  const [best] = eligible.toSorted(bestFirst);
+  if (!best) return undefined;
+  const passesAll = isScore(best.outcome) && best.outcome.verdicts.filter(isPassed).length === testCount;
+  const worksWithCustomCommands = best.program.language === null && hasReadBoards(best.outcome);
+  if (passesAll || worksWithCustomCommands) return best;
+  // A program that could not be scored may be the real solution, and may deserve more than the best of the others.
+  return eligible.find(({ outcome }) => !isScore(outcome)) ?? best;
 }
 
 export class Marker {
-  readonly #toolFaults = new Map<Language, Promise<string | null>>();
+  readonly #toolchains: ToolchainCheck;
 
   constructor(
-    private readonly rules: MarkingSettings,
+    private readonly settings: MarkingSettings,
     private readonly commands: CustomCommands | null,
-  ) {}
-
-  async mark(handIn: HandIn): Promise<MarkedHandIn> {
-    const { tests, sandbox } = this.rules;
-    const lowDiskCountBefore = sandbox.scratch.lowDiskCount;
-    const finding = await this.#examine(handIn).catch((error): Finding => ({ outcome: asNeedsReview(error) }));
-    // A program does not say that it has failed for want of room.
-    const isInDoubt = finding.program && !isRight(finding.outcome) && sandbox.scratch.lowDiskCount > lowDiskCountBefore;
-    return toMarked(handIn, tests, isInDoubt ? { ...finding, outcome: new MachineOverloaded(DISK_FULL) } : finding);
+  ) {
+    this.#toolchains = new ToolchainCheck(settings);
   }
 
-  async #examine({ problem, entries }: HandIn): Promise<Finding> {
+  async mark(handIn: HandIn): Promise<MarkedHandIn> {
+    const { tests, sandbox } = this.settings;
+    const lowDiskCountBefore = sandbox.scratch.lowDiskCount;
+    const assessment = await this.#assess(handIn).catch((error): Assessment => ({ outcome: asNeedsReview(error) }));
+    // A program that fails on a full disk rarely says why, so no failure counts if the disk ran low in the meantime.
+    const hasDiskRunLow = sandbox.scratch.lowDiskCount > lowDiskCountBefore;
+    if (hasDiskRunLow && assessment.program && !isRight(assessment.outcome)) assessment.outcome = new DiskFull();
+    return toMarkedHandIn(handIn, tests, assessment);
+  }
+
+  async #assess({ problem, entries }: HandIn): Promise<Assessment> {
     if (problem) throw new NeedsReview(problem);
-    const { tests, sandbox } = this.rules;
-    const project = await sandbox.scratch.withFolder((folder) => unpack(entries, folder, this.commands !== null));
-    const { fingerprint } = project;
-    const candidates = findCandidates(project, this.commands);
-    const chosen = choose(await this.#tryPrograms(candidates, project.boardFiles), tests.length);
-    if (!chosen) return { outcome: new NeedsReview(describeNoProgram(project)), fingerprint };
+    const { tests, sandbox } = this.settings;
+    const unpacked = await sandbox.scratch.withFolder((folder) => unpack(entries, folder, this.commands !== null));
+    const { fingerprint } = unpacked;
+    const candidates = findCandidates(unpacked, this.commands);
+    const chosen = chooseAttempt(await this.#tryCandidates(candidates, unpacked.boardFiles), tests.length);
+    if (!chosen) return { outcome: new NeedsReview(describeNoProgram(unpacked)), fingerprint };
 
     const { program, outcome } = chosen;
-    // A program that never reads the boards may be a helper beside a solution in another language.
-    const otherLanguage = program.language && scoreIn(chosen)?.input === null && describeOtherLanguage(project.paths);
-    if (otherLanguage) return { outcome: new NeedsReview(otherLanguage), fingerprint };
-    const others = candidates.filter(({ entry, role }) => role !== 'part' && entry !== program.entry);
+    if (program.language && isScore(outcome) && !hasReadBoards(outcome)) {
+      // This program may be only a helper script beside a solution in a language that the marker cannot run.
+      const otherLanguage = describeOtherLanguage(unpacked.paths);
+      if (otherLanguage) return { outcome: new NeedsReview(otherLanguage), fingerprint };
+    }
+    const others = candidates.filter(({ entry, role }) => role !== 'module' && entry !== program.entry);
     const otherPrograms = program.entry ? others.flatMap(({ entry }) => entry ?? []) : [];
     return { outcome, program, otherPrograms, fingerprint };
   }
 
-  /** In turn, until one is right. */
-  async #tryPrograms(candidates: ProgramCandidate[], boardFiles: string[]): Promise<Attempt[]> {
+  /** Marks the candidates in order, and stops at the first that is right. */
+  async #tryCandidates(candidates: ProgramCandidate[], boardFiles: string[]): Promise<Attempt[]> {
     const attempts: Attempt[] = [];
-    for (const { role, make } of candidates) {
-      const hasReadBoards = attempts.some((attempt) => scoreIn(attempt)?.input);
-      if (role === 'part' && hasReadBoards) continue;
+    for (const { role, makeProgram } of candidates) {
+      if (role === 'module' && attempts.some(({ outcome }) => hasReadBoards(outcome))) continue;
       if (attempts.length === MAX_CANDIDATES) {
         if (role !== 'likely') break;
         throw new NeedsReview(`It has over ${MAX_CANDIDATES} programs, and none of the first is right.`);
       }
-      const program = make();
-      const outcome = await this.#markProgram(program, boardFiles).catch(asNeedsReview);
+      const program = makeProgram();
+      const outcome = await this.#tryProgram(program, boardFiles).catch(asNeedsReview);
       if (outcome instanceof MachineOverloaded) throw outcome;
       attempts.push({ program, role, outcome });
       if (isRight(outcome)) break;
@@ -145,57 +157,26 @@ export class Marker {
     return attempts;
   }
 
-  async #markProgram(program: Program, boardFiles: string[]): Promise<ProgramScore> {
+  async #tryProgram(program: Program, boardFiles: string[]): Promise<Outcome> {
     const { language } = program;
     const missing = language?.tools.find((tool) => !findOnPath(tool));
-    if (missing)
-      throw new NeedsReview(`${language?.name} needs ${missing}, which is not on PATH. Install it, and mark again.`);
-    const outcome = await markProgram(program, boardFiles, this.rules).catch(asNeedsReview);
-    if (outcome instanceof MachineOverloaded) throw outcome;
-    // A program that has not read the boards may never have been started.
-    const hasRun = !(outcome instanceof NeedsReview) && outcome.input;
-    const toolFault = language && !hasRun && (await this.#toolFault(language));
-    if (toolFault) throw new NeedsReview(toolFault);
-    if (outcome instanceof NeedsReview) throw outcome;
+    if (missing) {
+      return new NeedsReview(`${language?.name} needs ${missing}, which is not on PATH. Install it, and mark again.`);
+    }
+    const outcome = await markProgram(program, boardFiles, this.settings).catch(asNeedsReview);
+    if (outcome instanceof MachineOverloaded) return outcome;
+    // If the program never read the boards, the compiler or interpreter may be what failed.
+    if (language && !hasReadBoards(outcome)) await this.#toolchains.requireWorking(language);
     return outcome;
-  }
-
-  /** Why no program in this language can be marked here, or null if one can. It is found out once. */
-  #toolFault(language: Language): Promise<string | null> {
-    const fault = this.#toolFaults.get(language) ?? this.#tryTool(language);
-    this.#toolFaults.set(language, fault);
-    return fault.catch((error: unknown) => {
-      this.#toolFaults.delete(language);
-      throw error;
-    });
-  }
-
-  #tryTool(language: Language): Promise<string | null> {
-    const { scratch } = this.rules.sandbox;
-    const empty = programOf(language, language.emptyProgram, []);
-    return scratch.withFolder(async (folder) => {
-      const [box, lowDiskCountBefore] = [join(folder, 'box'), scratch.lowDiskCount];
-      let built = await build(empty, box, this.rules);
-      // It is run as a second step of the build, as it needs no test.
-      if (built.isBuilt) built = await build({ ...empty, files: [], builds: [empty.run] }, box, this.rules);
-      if (built.isBuilt) return null;
-      if (scratch.lowDiskCount > lowDiskCountBefore) throw new MachineOverloaded(DISK_FULL);
-      const said = quoted(built.output.split('\n')[0] ?? '', 160);
-      return `${language.name} fails here even on an empty program: ${said}. See --allow and --env.`;
-    });
   }
 }
 
-function toMarked(
-  handIn: HandIn,
-  tests: TestCase[],
-  { outcome, program, otherPrograms = [], fingerprint = null }: Finding,
-): MarkedHandIn {
-  const score = outcome instanceof NeedsReview ? null : outcome;
-  const explanation: MarkExplanation =
-    outcome instanceof NeedsReview
-      ? { cause: outcome.message, details: outcome.details, firstWrong: null, mistakes: [] }
-      : outcome;
+function toMarkedHandIn(handIn: HandIn, tests: TestCase[], assessment: Assessment): MarkedHandIn {
+  const { outcome, program, otherPrograms = [], fingerprint = null } = assessment;
+  const score = isScore(outcome) ? outcome : null;
+  const explanation: MarkExplanation = isScore(outcome)
+    ? outcome
+    : { cause: outcome.message, details: outcome.details, firstWrong: null, mistakes: [] };
   const mark: HandInMark = {
     name: handIn.name,
     verdict: score?.verdict ?? null,
@@ -218,10 +199,10 @@ function toMarked(
   return { handIn, mark, samplesExplanation: score?.samplesExplanation ?? explanation, fingerprint, isWorthRetrying };
 }
 
-/** Any other error, such as a full disk, is the marker's failure. It costs no point, and stops no other hand-in. */
+/** An unexpected error is the marker's own failure. It must neither cost the student points nor stop the other hand-ins. */
 function asNeedsReview(error: unknown): NeedsReview {
   if (error instanceof NeedsReview) return error;
-  if (isDiskFull(error)) return new MachineOverloaded(DISK_FULL);
+  if (isDiskFull(error)) return new DiskFull();
   if (!errorCode(error)) return new NeedsReview(`The marker failed on it: ${quoted(String(error), 160)}.`);
   return new MachineOverloaded(`The marker could not read, copy or start it (${errorCode(error)}).`);
 }

@@ -1,4 +1,7 @@
-/** The programs that a hand-in may hold. Reading the source only puts them in order: running them decides. */
+/**
+ * Finds the programs in a hand-in, which may also hold drafts, unit tests and other exercises. The source is read only to
+ * decide which program to try first. `marker.ts` runs them to find out which is the solution.
+ */
 import { dirname, extname, join, relative } from 'node:path';
 import { decodeText } from '../../core/text/decode.ts';
 import { quoted } from '../../core/words.ts';
@@ -16,15 +19,15 @@ import {
 import type { FileContent } from './sandbox/files.ts';
 
 export interface Program extends Omit<BuildPlan, 'sources'> {
-  /** Null for one that is run by the teacher's own commands. */
+  /** Null for a program that is built and run by the teacher's `--build` and `--run`. */
   language: Language | null;
-  /** The file where it starts. */
+  /** The file with the program's entry point. Null with `--run`. */
   entry: string | null;
-  /** False if it is run by the teacher's commands, and nothing shows that those are meant for it. */
+  /** False if the program is run by `--run`, but has no file of a type that the teacher's commands mention. */
   suitsCommands: boolean;
-  /** What is built. */
+  /** The files that are copied into the sandbox for the build. */
   files: FileContent[];
-  /** Its source without comments, for the names of files that it may open. */
+  /** All the source text without its comments. It is searched for the names of files that the program may open. */
   code: string;
 }
 
@@ -37,17 +40,21 @@ export interface CustomCommands {
 const MAX_LISTED = 4;
 const UNIT_TEST = /(^|\/)(tests?\/|test_[^/]*$)|([._]test|[a-z]Tests?)\.\w+$/;
 const DOCUMENT = /\.(pdf|docx?|odt|rtf|pages|pptx?|xlsx?|txt|md|html?|png|jpe?g|heic|gif|mp4|mov|rar|7z|tar|t?gz)$/i;
-/** Commands of Windows that programs call to clear the screen or to show their results. Here they do nothing. */
+/** Windows commands that a program may call, as in `system("pause")`. Each is replaced by a script that does nothing. */
 const WINDOWS_COMMANDS = /["'](cmd|cls|pause|notepad|explorer|start)(\.exe)?(?=["' ])/g;
-/** A string that starts a path from the root of the student's own machine, and is not the end of a longer one. */
+/**
+ * Matches the opening quote of an absolute path, such as "/Users/ann/boards.txt". It skips system paths such as "/dev/stdin",
+ * the path of an `#include`, and a string that is appended to another, as in `folder + "/data/boards.txt"`.
+ */
 const ABSOLUTE_PATH = /(?<!(?:\+|<<|include)\s{0,20}r?)(["'`])(?=\/(?!(?:dev|proc|usr|bin)\/)[\p{L}\d_ .-]+\/)/gu;
 
-export function listed(paths: string[]): string {
+/** Such as `"a.py", "b.py", "c.py", "d.py" and 2 more`. */
+export function listPaths(paths: string[]): string {
   const shown = paths.slice(0, MAX_LISTED).map((path) => quoted(path, 60));
   return shown.join(', ') + (paths.length > MAX_LISTED ? ` and ${paths.length - MAX_LISTED} more` : '');
 }
 
-/** Turns "/Users/ann/boards.txt" into "./Users/ann/boards.txt", where the boards can be put. */
+/** Turns "/Users/ann/boards.txt" into "./Users/ann/boards.txt", so that the boards can be put at that path. */
 const withLocalPaths = (source: SourceFile): SourceFile => ({
   ...source,
   text: source.text.replace(ABSOLUTE_PATH, '$1.'),
@@ -62,8 +69,10 @@ export function programOf(
 ): Program {
   const { sources, env, ...buildPlan } = language.buildPlan(entry, others);
   const code = [entry, ...others].map(({ text }) => language.withoutComments(text)).join('\n');
-  const commands = [...new Set(code.match(WINDOWS_COMMANDS))].map((name) => ({
-    ...asFile({ path: join(SHIMS, name.slice(1)), text: '#!/bin/sh\n' }),
+  const commandNames = new Set([...code.matchAll(WINDOWS_COMMANDS)].map(([, name = '']) => name));
+  const commands = [...commandNames].map((name) => ({
+    path: join(SHIMS, name),
+    bytes: Buffer.from('#!/bin/sh\n'),
     mode: 0o755,
   }));
   return {
@@ -80,12 +89,16 @@ export function programOf(
 export interface ProgramCandidate {
   entry: string | null;
   /**
-   * A `part` is a unit test, or is used by another source. A `leftover`, such as a Hello world, reads nothing. A `fallback`
-   * is the teacher's commands for a hand-in that has a program of its own. These count only if they read the boards.
+   * - `likely`: it may well be the solution.
+   * - `module`: it is a unit test, or another program imports it.
+   * - `unrelated`: it reads no input, as "Hello world" does.
+   * - `fallback`: it stands for `--build` and `--run`, in a hand-in that also has a program in a known language.
+   *
+   * A candidate that is not `likely` counts only if it is seen to read the boards.
    */
-  role: 'likely' | 'part' | 'leftover' | 'fallback';
-  /** A hand-in may have many candidates, and most are never built. */
-  make(): Program;
+  role: 'likely' | 'module' | 'unrelated' | 'fallback';
+  /** The program is made on demand, because a hand-in may have many candidates and most are never tried. */
+  makeProgram(): Program;
 }
 
 function roleOf(
@@ -94,42 +107,50 @@ function roleOf(
   entries: SourceFile[],
   sources: SourceFile[],
 ): ProgramCandidate['role'] {
-  const users = entries.filter(({ path }) => !UNIT_TEST.test(path));
-  const isUnitTest = users.length > 0 && !users.includes(entry);
-  if (isUnitTest || users.some((user) => user !== entry && language.uses(user, entry))) return 'part';
+  const programs = entries.filter(({ path }) => !UNIT_TEST.test(path));
+  // If every entry point is named like a unit test, as `TicTacToeTest.java` may be, the name means nothing.
+  const isUnitTest = programs.length > 0 && !programs.includes(entry);
+  const isImported = programs.some((program) => program !== entry && language.uses(program, entry));
+  if (isUnitTest || isImported) return 'module';
   const standsAlone = !sources.some((source) => source !== entry && language.uses(entry, source));
-  return standsAlone && !mayRead(language.withoutComments(entry.text)) ? 'leftover' : 'likely';
+  return standsAlone && !mayRead(language.withoutComments(entry.text)) ? 'unrelated' : 'likely';
 }
 
-/** The likeliest first. Of two identical files in one folder, only one is a candidate. */
-function builtInCandidates({ sources, otherFiles }: UnpackedHandIn): ProgramCandidate[] {
-  const starts = LANGUAGES.flatMap((language) => {
-    const own = sources.filter(({ path }) => isWrittenIn(language, path)).map(withLocalPaths);
-    const entries = uniqueBy(
-      nearestFirst(own.filter(language.isEntryPoint), '.'),
-      ({ path, text }) => `${dirname(path)}\n${text}`,
-    );
-    return entries.map((entry) => {
-      const others = (): SourceFile[] =>
-        nearestFirst(
-          own.filter((each) => each !== entry),
-          entry.path,
-        );
-      const role = roleOf(language, entry, entries, own);
-      const rank = (role === 'likely' ? 0 : 2) + (/results?\.txt/i.test(entry.text) ? 0 : 1);
-      return { entry: entry.path, role, rank, make: () => programOf(language, entry, others(), otherFiles) };
-    });
-  });
-  // If none is likely, the first stands for the hand-in.
-  return starts.sort((a, b) => a.rank - b.rank).map((start, at) => (at === 0 ? { ...start, role: 'likely' } : start));
+type RankedCandidate = ProgramCandidate & { mentionsResults: boolean };
+
+function candidatesIn(language: Language, { sources, otherFiles }: UnpackedHandIn): RankedCandidate[] {
+  const own = sources.filter(({ path }) => isWrittenIn(language, path)).map(withLocalPaths);
+  const entryPoints = nearestFirst(own.filter(language.isEntryPoint), '.');
+  // `main - Copy.py` is no second program if it lies beside `main.py` and has the same text.
+  const entries = uniqueBy(entryPoints, ({ path, text }) => `${dirname(path)}\n${text}`);
+  return entries.map((entry) => ({
+    entry: entry.path,
+    role: roleOf(language, entry, entries, own),
+    mentionsResults: /results?\.txt/i.test(entry.text),
+    makeProgram() {
+      const others = own.filter((source) => source !== entry);
+      return programOf(language, entry, nearestFirst(others, entry.path), otherFiles);
+    },
+  }));
 }
 
-/** The endings of the files that the commands name, such as `.rs` in `rustc *.rs`. */
-function endingsNamedBy({ build = '', run }: CustomCommands): string[] {
+/** The programs in the languages that the marker knows, with the likeliest solution first. */
+function builtInCandidates(handIn: UnpackedHandIn): ProgramCandidate[] {
+  const [first, ...others] = LANGUAGES.flatMap((language) => candidatesIn(language, handIn)).sort(
+    (a, b) =>
+      Number(b.role === 'likely') - Number(a.role === 'likely') ||
+      Number(b.mentionsResults) - Number(a.mentionsResults),
+  );
+  // The first always counts as likely, so that a hand-in with nothing but "Hello world" is still scored.
+  return first ? [{ ...first, role: 'likely' }, ...others] : [];
+}
+
+/** The extensions of the files that the commands name, such as `.rs` in `rustc *.rs`. */
+function extensionsNamedBy({ build = '', run }: CustomCommands): string[] {
   return `${build} ${run}`.toLowerCase().match(/(?<=[\w*])\.[a-z][a-z\d+]*(?=$|[\s;&|)'"])/g) ?? [];
 }
 
-/** A test's argument is added to the end of `run`. */
+/** The whole hand-in as one program for `--build` and `--run`. `"$@"` passes the board file's name on to the run command. */
 function programByCommands(
   { sources, otherFiles }: UnpackedHandIn,
   { build, run }: CustomCommands,
@@ -149,35 +170,42 @@ function programByCommands(
   };
 }
 
-/** A zip often has one folder round everything, which the teacher's commands know nothing of. */
+/**
+ * The folder in which the teacher's commands run. A zip often wraps everything in one folder, which is then entered. `src`
+ * is not entered, because the commands may name it themselves.
+ */
 function sharedFolder(files: FileContent[]): string {
   const [top, ...others] = new Set(files.map(({ path }) => (path.includes('/') ? path.split('/')[0] : '.')));
   return top && others.length === 0 && top !== 'src' ? top : '.';
 }
 
 /**
- * The teacher's commands come first for a hand-in that has the kind of file that they name. They come last
- * for any other that has more than documents.
+ * The programs to try, in order. `--build` and `--run` are tried first if the hand-in has a type of file that they mention,
+ * such as `.rs`. Otherwise they are tried last, and not at all on a hand-in that has only documents.
  */
-export function findCandidates(project: UnpackedHandIn, commands: CustomCommands | null): ProgramCandidate[] {
-  const builtIn = builtInCandidates(project);
+export function findCandidates(handIn: UnpackedHandIn, commands: CustomCommands | null): ProgramCandidate[] {
+  const builtIn = builtInCandidates(handIn);
   if (!commands) return builtIn;
-  const endings = endingsNamedBy(commands);
-  const isNamed = project.paths.some((path) => endings.includes(extname(path).toLowerCase()));
+  const extensions = extensionsNamedBy(commands);
+  const isNamed = handIn.paths.some((path) => extensions.includes(extname(path).toLowerCase()));
   const role = builtIn.length > 0 ? 'fallback' : 'likely';
-  const byCommands: ProgramCandidate = { entry: null, role, make: () => programByCommands(project, commands, isNamed) };
+  const byCommands: ProgramCandidate = {
+    entry: null,
+    role,
+    makeProgram: () => programByCommands(handIn, commands, isNamed),
+  };
   if (isNamed) return [byCommands, ...builtIn];
-  return project.paths.some((path) => !DOCUMENT.test(path)) ? [...builtIn, byCommands] : builtIn;
+  return handIn.paths.some((path) => !DOCUMENT.test(path)) ? [...builtIn, byCommands] : builtIn;
 }
 
 /** Why a hand-in has no program that can be run. */
 export function describeNoProgram({ sources, paths }: UnpackedHandIn): string {
   const other = describeOtherLanguage(paths);
   if (other) return other;
-  if (sources.length > 0) return `No main function was found in ${listed(sources.map(({ path }) => path))}.`;
+  if (sources.length > 0) return `No main function was found in ${listPaths(sources.map(({ path }) => path))}.`;
   if (paths.length === 0) return 'It has no file.';
   const advice = paths.some((path) => /\.(tar|t?gz|7z|rar)$/i.test(path)) ? ' Of archives, only a zip is opened.' : '';
-  return `It has no source code in C, C++, Java, Python or JavaScript, only ${listed(paths)}.${advice}`;
+  return `It has no source code in C, C++, Java, Python or JavaScript, only ${listPaths(paths)}.${advice}`;
 }
 
 export function describeOtherLanguage(paths: string[]): string | null {

@@ -1,4 +1,4 @@
-/** Runs a built program on one test, in a fresh copy, and records what was seen. */
+/** Runs a built program on one test, in a fresh copy of its folder, and records what it read and what it wrote. */
 import { copyFileSync, mkdirSync, type Stats } from 'node:fs';
 import { join, relative } from 'node:path';
 import { type Comparison, compare } from '../../core/exercise/check.ts';
@@ -20,42 +20,46 @@ export interface InputMethod {
   /** The boards are put in a file under each of these names. */
   names: string[];
   args: string[];
-  /** The boards themselves, between other text, or lines that are typed when the program waits for one. */
+  /** Either the boards themselves, with text before and after them, or answers that are typed when the program waits. */
   stdin: { kind: 'boards'; before: string; after: string } | { kind: 'typed'; lines: string[] };
 }
 
-/** Where a program has put its results. `other-file` has the file's path. */
+/** Where a program has put its results. */
 export type ResultsLocation = { kind: 'results-file' | 'screen' | 'nowhere' } | { kind: 'other-file'; path: string };
 
 export interface TestRun extends Omit<ProcessResult, 'stdoutPath'> {
   test: TestCase;
-  /** Those of the way's names under which it read the boards. */
+  /** The names, out of `InputMethod.names`, of the board files that the program read. */
   namesRead: string[];
   hasResultsFile: boolean;
   location: ResultsLocation;
-  /** Of its results, wherever they are. */
+  /** Compares the results at `location` with the right ones. */
   comparison: Comparison;
 }
 
 const MiB = 1024 ** 2;
 const MAX_FILE_BYTES = 8 * MiB;
 const MAX_NEW_FILES = 500;
+/** How many of the files that a program wrote are searched for results, if `results.txt` has none. */
 const MAX_SEARCHED_FILES = 10;
 
+type FoundResults = Pick<TestRun, 'location' | 'comparison'>;
+
+/** How many lines of the output name a winner or a draw. */
 export const countResults = ({ got }: Comparison): number => got.filter((meaning) => meaning !== null).length;
 
-/** Gives the name under which each file was offered, by its path in the box. */
+/** Writes the boards under each name. Returns a map from each file's path in the box to the name that it was written for. */
 function offerBoards(box: string, folder: string, names: string[], boards: Uint8Array): Map<string, string> {
   const offered = new Map<string, string>();
   for (const name of names) {
     const path = pathInBox(name, folder);
     if (!path || offered.has(path)) continue;
     try {
-      // A program may need its results' folder to be there, or the file itself in order to remove it.
+      // A results file is created empty, because a program may need its folder to exist, or may start by deleting it.
       writeFile(join(box, path), isResultsPath(name) ? '' : boards);
       if (!isResultsPath(name)) offered.set(path, name);
     } catch (error) {
-      // A name is only a guess, and may be too long, or that of a folder.
+      // A name is only a guess, so it is skipped if it is too long for a file or already belongs to a folder.
       if (isDiskFull(error)) throw error;
     }
   }
@@ -64,7 +68,7 @@ function offerBoards(box: string, folder: string, names: string[], boards: Uint8
 
 function limitsFor(
   { input }: TestCase,
-  way: InputMethod,
+  method: InputMethod,
   copied: DiskUse,
   program: Program,
   { seconds, memoryBytes }: RunSettings,
@@ -72,38 +76,33 @@ function limitsFor(
   // A teacher's own test may have so many boards that the right results need more room.
   const fileBytes = Math.max(MAX_FILE_BYTES, Math.ceil(input.length / MiB) * 2 * MiB);
   const disk = {
-    files: copied.files + way.names.length + MAX_NEW_FILES,
-    bytes: copied.bytes + way.names.length * input.length + 2 * fileBytes,
+    files: copied.files + method.names.length + MAX_NEW_FILES,
+    bytes: copied.bytes + method.names.length * input.length + 2 * fileBytes,
   };
   return { cpuSeconds: seconds, memoryBytes, hasHardMemoryLimit: program.language !== null, fileBytes, disk };
 }
 
-const noResults = ({ file }: TestCase): Pick<TestRun, 'location' | 'comparison'> => ({
+const noResults = ({ file }: TestCase): FoundResults => ({
   location: { kind: 'nowhere' },
   comparison: compare(file, ''),
 });
 
-/** The results are those in `results.txt`. If that has none, they are the first that are found in another file or on the screen. */
-function findResults(
-  test: TestCase,
-  box: string,
-  folder: string,
-  written: [string, Stats][],
-  stdoutPath: string,
-): Pick<TestRun, 'location' | 'comparison'> {
+/** Takes the results from `results.txt`. If that has none, it looks in the other files that were written, and on the screen. */
+function findResults(test: TestCase, box: string, folder: string, written: string[], stdoutPath: string): FoundResults {
   const compareFile = (path: string): Comparison =>
     compare(test.file, decodeText(readPart(path, maxResultsBytes(test))));
-  const resultsFiles = written.filter(([path]) => isResultsPath(path)).map(([path]) => compareFile(join(box, path)));
-  const results = resultsFiles.find(({ count }) => count > 0);
-  if (results) return { location: { kind: 'results-file' }, comparison: results };
+  for (const path of written.filter(isResultsPath)) {
+    const comparison = compareFile(join(box, path));
+    if (comparison.count > 0) return { location: { kind: 'results-file' }, comparison };
+  }
 
-  const others = written.filter(([path]) => !/(^|\/)\./.test(path)).slice(0, MAX_SEARCHED_FILES);
-  const elsewhere: [ResultsLocation, string][] = others.map(([path]) => [
-    { kind: 'other-file', path: relative(folder, path) },
-    join(box, path),
-  ]);
-  elsewhere.push([{ kind: 'screen' }, stdoutPath]);
-  const found = elsewhere.map(([location, path]) => ({ location, comparison: compareFile(path) }));
+  const isHidden = (path: string): boolean => /(^|\/)\./.test(path);
+  const otherFiles = written.filter((path) => !isHidden(path)).slice(0, MAX_SEARCHED_FILES);
+  const found: FoundResults[] = otherFiles.map((path) => ({
+    location: { kind: 'other-file', path: relative(folder, path) },
+    comparison: compareFile(join(box, path)),
+  }));
+  found.push({ location: { kind: 'screen' }, comparison: compareFile(stdoutPath) });
   return (
     found.find(({ comparison }) => comparison.verdict === 'right' || comparison.verdict === 'format') ??
     found.find(({ comparison }) => countResults(comparison) > 0) ??
@@ -114,7 +113,7 @@ function findResults(
 /** No more than this is read of any output. A results file that is longer can only come from a loop that never ends. */
 const maxResultsBytes = ({ input }: TestCase): number => Math.max(MiB, 4 * input.length);
 
-/** The files in a box after a run. */
+/** The files in a box. It stops listing beyond `maxFiles`, because a runaway program may have made any number. */
 function filesIn(box: string, maxFiles: number): [string, Stats][] {
   const files: [string, Stats][] = [];
   for (const [path, stats] of walk(box)) {
@@ -131,13 +130,13 @@ function stdinFor({ stdin }: InputMethod, { input }: TestCase): SandboxCommand['
 }
 
 export class Runner {
-  /** What the build has left of the hand-in. Links are not copied, as the boards could be written through one. */
+  /** The hand-in's files and folders after the build, by their paths in the box. */
   readonly #built: [string, Stats][];
-  /** The folders that stay from one run to the next, from `folder`. */
+  /** The folders that are emptied between runs and not removed. Their paths are relative to `folder`. */
   readonly #kept: Set<string>;
   readonly #box: string;
 
-  /** `builtBox` is where the program was built, and `folder` is an empty one for its runs. */
+  /** `builtBox` is where the program was built, and `folder` is an empty folder for its runs. */
   constructor(
     private readonly program: Program,
     private readonly builtBox: string,
@@ -151,9 +150,9 @@ export class Runner {
     for (const path of this.#kept) mkdirSync(join(folder, path), { recursive: true });
   }
 
-  async run(test: TestCase, way: InputMethod): Promise<TestRun> {
+  async run(test: TestCase, method: InputMethod): Promise<TestRun> {
     try {
-      return await this.#runInCopy(test, way, this.#copyBuilt());
+      return await this.#runInCopy(test, method, this.#copyBuilt());
     } finally {
       clear(this.folder, this.#kept);
     }
@@ -164,6 +163,7 @@ export class Runner {
     for (const [path, stats] of this.#built) {
       bytes += stats.size;
       if (stats.isDirectory()) mkdirSync(join(this.#box, path), { recursive: true });
+      // A link is not copied, because the marker could later write the boards through it to a place outside the box.
       if (!stats.isFile()) continue;
       copyFileSync(join(this.builtBox, path), join(this.#box, path));
       markUntouched(join(this.#box, path));
@@ -171,22 +171,22 @@ export class Runner {
     return { files: this.#built.length, bytes };
   }
 
-  async #runInCopy(test: TestCase, way: InputMethod, copied: DiskUse): Promise<TestRun> {
+  async #runInCopy(test: TestCase, method: InputMethod, copied: DiskUse): Promise<TestRun> {
     const { program, settings } = this;
     const box = this.#box;
     const folder = join(HAND_IN_PATH, program.folder);
-    const limits = limitsFor(test, way, copied, program, settings);
-    const offered = offerBoards(box, folder, way.names, test.input);
+    const limits = limitsFor(test, method, copied, program, settings);
+    const offered = offerBoards(box, folder, method.names, test.input);
     if (test.oldResults) writeFile(join(box, folder, RESULTS_NAME), test.oldResults);
     const command = {
-      argv: [...program.run, ...way.args],
+      argv: [...program.run, ...method.args],
       box,
       folder,
       env: program.env,
-      stdin: stdinFor(way, test),
+      stdin: stdinFor(method, test),
       limits,
     };
-    const { stdoutPath, ...ending } = await settings.sandbox.run(command);
+    const { stdoutPath, ...result } = await settings.sandbox.run(command);
 
     const files = filesIn(box, limits.disk.files);
     const written = files.filter(([, stats]) => wasWritten(stats));
@@ -194,13 +194,14 @@ export class Runner {
     const isEndless = written.some(
       ([path, { size }]) => size >= (isResultsPath(path) ? maxResultsBytes(test) : limits.fileBytes),
     );
+    const writtenPaths = written.map(([path]) => path);
     return {
-      ...ending,
-      ...(isEndless ? noResults(test) : findResults(test, box, folder, written, stdoutPath)),
-      stopReason: isEndless ? 'output' : ending.stopReason,
+      ...result,
+      ...(isEndless ? noResults(test) : findResults(test, box, folder, writtenPaths, stdoutPath)),
+      stopReason: isEndless ? 'output' : result.stopReason,
       test,
       namesRead: read.flatMap(([path]) => offered.get(path) ?? []),
-      hasResultsFile: written.some(([path]) => isResultsPath(path)),
+      hasResultsFile: writtenPaths.some(isResultsPath),
     };
   }
 }

@@ -1,11 +1,14 @@
-/** What one run earns. A test scores if every winner is right, and anything else that is amiss is a slip of form. */
+/**
+ * Gives one run its verdict. A run passes if every winner is right. If it also has a format error, such as other words or
+ * results in the wrong file, it still passes, with the verdict `format`. Messages and docs call that a "slip of form".
+ */
 import type { Comparison } from '../../core/exercise/check.ts';
 import type { TestRun } from './run.ts';
 
 export type RunVerdict = Comparison['verdict'] | 'crash' | 'timeout' | 'no-build';
 
-/** What programs say when they lack something that the student's machine has, and the words for it. */
-const LACKS: [said: RegExp, lack: string][] = [
+/** Errors that show that a program needs something which the student's machine has and the sandbox does not. */
+const MISSING_FEATURES: [error: RegExp, description: string][] = [
   [
     /HeadlessException|AWTError|UnsatisfiedLinkError|TclError|No module named '_?tkinter|\$DISPLAY/,
     'opens a window or a dialog box',
@@ -32,33 +35,39 @@ const LACKS: [said: RegExp, lack: string][] = [
 ];
 const END_OF_INPUT = /EOFError|NoSuchElementException/;
 
-/** Goes on from "It". Null unless the run failed for want of something here. */
+/** What the run needed and did not get, in words that complete "It ...". Null if nothing was missing. */
 export function findMissingFeature({ stderr, stdout, location, exitCode, hasRunOutOfInput }: TestRun): string | null {
   if (hasRunOutOfInput && END_OF_INPUT.test(stderr)) return 'asks questions at the keyboard that could not be answered';
   // A program that catches an error often prints it, and ends as if all were well.
-  const said = exitCode === 0 && location.kind === 'nowhere' ? `${stderr}\n${stdout}` : stderr;
-  return LACKS.find(([pattern]) => pattern.test(said))?.[1] ?? null;
+  const mayHaveCaughtError = exitCode === 0 && location.kind === 'nowhere';
+  const output = mayHaveCaughtError ? `${stderr}\n${stdout}` : stderr;
+  return MISSING_FEATURES.find(([error]) => error.test(output))?.[1] ?? null;
 }
 
 export function hasRightWinners({ comparison: { verdict } }: TestRun): boolean {
   return verdict === 'right' || verdict === 'format';
 }
 
-/** It has failed, or has not ended, through its own doing. */
+/** Whether the program had to be stopped, or exited with an error that is its own fault. */
 export function endsAbnormally(run: TestRun): boolean {
-  const isLastPrompt = hasRightWinners(run) && /EOFError/.test(run.stderr);
-  return run.stopReason !== null || (run.exitCode !== 0 && !findMissingFeature(run) && !isLastPrompt);
+  if (run.stopReason !== null) return true;
+  // Python's `input("Press Enter to exit")` fails when standard input has ended, but would work at a keyboard.
+  const failsAtLastPrompt = hasRightWinners(run) && /EOFError/.test(run.stderr);
+  return run.exitCode !== 0 && !findMissingFeature(run) && !failsAtLastPrompt;
 }
 
 export function verdictOfRun(run: TestRun): RunVerdict {
   const { stopReason, comparison, location, exitCode, test } = run;
   if (stopReason === 'memory' || stopReason === 'processes') return 'crash';
-  if (stopReason && !(stopReason === 'waiting' && hasRightWinners(run))) return 'timeout';
-  if (hasRightWinners(run))
-    return comparison.verdict === 'right' && location.kind === 'results-file' && !endsAbnormally(run)
-      ? 'right'
-      : 'format';
-  return exitCode !== 0 && comparison.count < test.file.boards.length ? 'crash' : comparison.verdict;
+  // A program may write its results and then sleep, to keep its window open. That is only a format error.
+  const waitsAfterResults = stopReason === 'waiting' && hasRightWinners(run);
+  if (stopReason && !waitsAfterResults) return 'timeout';
+  if (hasRightWinners(run)) {
+    const isExact = comparison.verdict === 'right' && location.kind === 'results-file' && !endsAbnormally(run);
+    return isExact ? 'right' : 'format';
+  }
+  const hasEndedEarly = exitCode !== 0 && comparison.count < test.file.boards.length;
+  return hasEndedEarly ? 'crash' : comparison.verdict;
 }
 
 export const isPassed = (verdict: RunVerdict | null): boolean => verdict === 'right' || verdict === 'format';

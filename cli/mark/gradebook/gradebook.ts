@@ -39,8 +39,8 @@ export async function openGradebook(
   return withFileErrors('read', path, () => {
     const sheet = new CsvSheet(bytes);
     const gradebook = readGradebook(sheet, column);
-    const ending = extname(path);
-    const target = `${path.slice(0, path.length - ending.length)}.marked${ending}`;
+    const extension = extname(path);
+    const target = `${path.slice(0, path.length - extension.length)}.marked${extension}`;
     return { ...gradebook, sheet, target, matches: matchRows(handIns, gradebook) };
   });
 }

@@ -1,6 +1,6 @@
-/** Lists the files of a folder or a zip alike. Nothing is read or unpacked until it is asked for. */
+/** Lists the files of a folder or a zip, in one form for both. A file's content is read only when it is opened. */
 import { isUtf8 } from 'node:buffer';
-import { createReadStream, lstatSync, readdirSync, statSync } from 'node:fs';
+import { constants, createReadStream, lstatSync, readdirSync, statSync } from 'node:fs';
 import { basename, join, posix } from 'node:path';
 import { Readable } from 'node:stream';
 import { buffer } from 'node:stream/consumers';
@@ -10,22 +10,22 @@ import { Refusal } from '../../../core/errors.ts';
 import { grouped, quoted } from '../../../core/words.ts';
 
 export interface FileEntry {
-  /** With `/` between folders. */
+  /** The path within the folder or zip, with `/` between folders. */
   path: string;
   size: number;
   mode?: number;
-  /** Why a hand-in with this entry is not marked. */
+  /** Set if the file is unsafe or unreadable. It says why, and the hand-in that has the file is not marked. */
   refusal?: string;
-  /** The name that a platform gave it, where that may be the student's own after all. */
+  /** See `ParsedPath.renamedTo`. */
   renamedTo?: string;
   open(): Promise<Readable>;
 }
 
-/** In a whole download. */
+/** The most files that a whole download may have. */
 const MAX_ENTRIES = 200_000;
-/** Folders that can hold thousands of files, and none of a student's own. */
+/** These folders can hold thousands of files, none of which a student wrote. */
 const NEVER_LISTED = /^(\.git|\.vs|\.venv|site-packages|__pycache__)$/;
-/** An empty folder is listed with a file of this name, so that a student who has nothing else is still seen. */
+/** An empty folder is listed as if it held a file of this name, so that a student with an empty folder still gets a row. */
 export const PLACEHOLDER = '.empty';
 
 export const isZip = (path: string): boolean => /\.zip$/i.test(path);
@@ -38,7 +38,7 @@ function refuseIfTooMany(count: number): void {
 }
 
 export function fileEntry(whole: string, path = basename(whole), stats = statSync(whole)): FileEntry {
-  // A link or a device counts as an empty file, so that it leads nowhere.
+  // A link or a device is listed as an empty file, so that a hand-in cannot make the marker read anything outside it.
   if (!stats.isFile()) return emptyEntry(path);
   return { path: path.normalize(), size: stats.size, mode: stats.mode, open: async () => createReadStream(whole) };
 }
@@ -69,12 +69,13 @@ function nameOf({ generalPurposeBitFlag: flags, fileNameRaw, extraFields }: yauz
     .normalize();
 }
 
-const [FILE_TYPE_BITS, LINK_TYPE] = [0o170000, 0o120000];
+/** A zip keeps a file's Unix mode in the upper 16 bits of its attributes. */
+const modeOf = (entry: yauzl.Entry): number => entry.externalFileAttributes >>> 16;
+const isLink = (entry: yauzl.Entry): boolean => (modeOf(entry) & constants.S_IFMT) === constants.S_IFLNK;
 
 function refusalOf(entry: yauzl.Entry, path: string): string | undefined {
   const shown = quoted(path, 80);
-  if (((entry.externalFileAttributes >>> 16) & FILE_TYPE_BITS) === LINK_TYPE)
-    return `Its zip has a link, ${shown}, and is not opened.`;
+  if (isLink(entry)) return `Its zip has a link, ${shown}, and is not opened.`;
   if (entry.isEncrypted()) return `Its zip needs a password for ${shown}.`;
   if (!entry.canDecodeFileData()) return `Its zip has packed ${shown} in a way that cannot be unpacked here.`;
   return leavesFolder(path) ? describeEscape(path) : undefined;
@@ -82,6 +83,15 @@ function refusalOf(entry: yauzl.Entry, path: string): string | undefined {
 
 export const describeEscape = (path: string): string =>
   `It has a path that leaves its folder, ${quoted(path, 120)}, and is not opened.`;
+
+/** The `folders` that hold neither a file nor another folder. */
+function emptyFoldersOf(folders: string[], files: FileEntry[]): string[] {
+  const empty = new Set(folders);
+  for (const path of [...folders, ...files.map((file) => file.path)]) {
+    for (const slash of path.matchAll(/\//g)) empty.delete(path.slice(0, slash.index));
+  }
+  return [...empty];
+}
 
 /** Throws a `Refusal` if the file is not a zip. The entries can be read until `close` is called. */
 export async function listZip(file: string): Promise<{ entries: FileEntry[]; close(): void }> {
@@ -92,24 +102,21 @@ export async function listZip(file: string): Promise<{ entries: FileEntry[]; clo
     zip = opened;
     refuseIfTooMany(opened.entryCount);
     const entries: FileEntry[] = [];
-    const folders = new Set<string>();
+    const folders: string[] = [];
     for await (const entry of opened.eachEntry()) {
       const path = nameOf(entry).replace(/^(\.\/)+/, '');
-      if (path.endsWith('/')) folders.add(path.slice(0, -1));
+      if (path.endsWith('/')) folders.push(path.slice(0, -1));
       else if (path)
         entries.push({
           path,
           size: entry.uncompressedSize,
-          mode: entry.externalFileAttributes >>> 16,
+          mode: modeOf(entry),
           refusal: refusalOf(entry, path),
           open: () => opened.openReadStreamPromise(entry),
         });
     }
-    for (const path of [...folders, ...entries.map((entry) => entry.path)]) {
-      for (let end = path.indexOf('/'); end >= 0; end = path.indexOf('/', end + 1)) folders.delete(path.slice(0, end));
-    }
-    const emptyFolders = [...folders].map((folder) => emptyEntry(`${folder}/${PLACEHOLDER}`));
-    return { entries: [...entries, ...emptyFolders], close: () => opened.close() };
+    const placeholders = emptyFoldersOf(folders, entries).map((folder) => emptyEntry(`${folder}/${PLACEHOLDER}`));
+    return { entries: [...entries, ...placeholders], close: () => opened.close() };
   } catch (error) {
     zip?.close();
     if (errorCode(error) || error instanceof Refusal) throw error;

@@ -1,7 +1,14 @@
-/** From the paths that the teacher has named to one hand-in for each student. */
+/** Turns the paths on the command line into hand-ins. A path may be one hand-in, a whole class, or one entry of a download. */
 import { existsSync, statSync } from 'node:fs';
 import { basename, join, normalize, resolve } from 'node:path';
-import { type ClassFiles, findDownload, groupByStudent, type StudentFiles } from '../../../core/exercise/class.ts';
+import {
+  type ClassFiles,
+  countBy,
+  findDownload,
+  groupByStudent,
+  mayMatchByChance,
+  type StudentFiles,
+} from '../../../core/exercise/class.ts';
 import { type Platform, readReceipt } from '../../../core/exercise/platforms.ts';
 import { decodeText } from '../../../core/text/decode.ts';
 import { printable } from '../../../core/words.ts';
@@ -16,16 +23,16 @@ export interface Student {
 }
 
 export interface HandIn {
-  /** The student's, or the base name of the path. */
+  /** The student's name, or the path's base name if the hand-in is not part of a class. */
   name: string;
-  /** The name, with more where two hand-ins share one. */
+  /** The name as it is shown. If two hand-ins share a name, the label adds an id or a path. */
   label: string;
-  /** As the teacher named it. */
+  /** The path on the command line that this hand-in came from. */
   path: string;
   entries: FileEntry[];
-  /** Why it cannot be marked, where that is known before it is opened. */
+  /** Why the hand-in cannot be marked, if that is known before it is unpacked. */
   problem: string | null;
-  /** Null unless it is from a class. */
+  /** Null unless the hand-in is part of a class. */
   student: Student | null;
   platform: Platform['name'] | null;
   studentNumber?: string;
@@ -39,10 +46,11 @@ export interface FoundHandIns {
   strays: string[];
 }
 
+/** The files at one path of the command line. */
 interface Listing {
   path: string;
   isFolder: boolean;
-  /** A plain file is its own one entry. */
+  /** The files in the folder or zip. For any other file, this holds just that file. */
   entries: FileEntry[];
   problem: string | null;
 }
@@ -52,18 +60,23 @@ const MAX_RECEIPT_BYTES = 1024 ** 2;
 const baseNameOf = (path: string): string => basename(resolve(path));
 const pathsOf = (entries: FileEntry[]): string[] => entries.map(({ path }) => path);
 
-/** Whether it has secret tests, and nothing beside them but documents. A student may hand in tests with a program. */
+/** A kit has secret tests and otherwise only documents. A folder that also has a program is a hand-in with its own tests. */
 function isKit(path: string, entries: FileEntry[]): boolean {
   return (
     existsSync(join(path, 'data', 'secret')) && entries.every((entry) => /^data\/|\.(md|pdf|txt)$/i.test(entry.path))
   );
 }
 
+async function filesAt(path: string, isFolder: boolean): Promise<FileEntry[]> {
+  if (isFolder) return listFolder(path);
+  return isZip(path) ? (await listZip(path)).entries : [fileEntry(path)];
+}
+
 async function list(path: string): Promise<Listing> {
   try {
     return await withFileErrors('read', path, async () => {
       const isFolder = statSync(path).isDirectory();
-      const entries = isFolder ? listFolder(path) : isZip(path) ? (await listZip(path)).entries : [fileEntry(path)];
+      const entries = await filesAt(path, isFolder);
       if (isFolder && isKit(path, entries)) {
         throw new Failure(`${printable(path)} is a kit, not a hand-in. To mark with its tests, put --tests before it.`);
       }
@@ -75,8 +88,8 @@ async function list(path: string): Promise<Listing> {
   }
 }
 
-/** The entries as they are seen from the folder above, where the name of a folder or a zip may be a platform's. */
-function seenFromAbove({ path, isFolder, entries }: Listing): FileEntry[] {
+/** The files with the folder's own name at the start of their paths, as that name may be the one that a platform gave. */
+function withOwnName({ path, isFolder, entries }: Listing): FileEntry[] {
   return isFolder
     ? entries.map((entry) => ({ ...entry, path: `${baseNameOf(path)}/${entry.path}` }))
     : [fileEntry(path)];
@@ -90,41 +103,45 @@ function problemOf({ attempts, files, hasTypedText }: StudentFiles): string | nu
   return attempts === 'several' ? 'The latest attempt has no file. An earlier one may have.' : 'It has no file.';
 }
 
-async function addClass(
-  found: FoundHandIns,
-  path: string,
-  entries: FileEntry[],
-  { platform, students, strays }: ClassFiles,
-): Promise<void> {
+/** A receipt only gives a student's full name, so one that cannot be read is treated as empty. */
+async function textOfReceipt(receipt: FileEntry | undefined): Promise<string> {
+  if (!receipt || receipt.refusal || receipt.size > MAX_RECEIPT_BYTES) return '';
+  return readEntry(receipt).then(decodeText, () => '');
+}
+
+/** A class's files, grouped by student, with the entries that the groups' `source` paths refer to. */
+interface ListedClass {
+  grouped: ClassFiles;
+  entries: FileEntry[];
+}
+
+async function addClass(found: FoundHandIns, path: string, { grouped, entries }: ListedClass): Promise<void> {
+  const { platform, students, strays } = grouped;
   const byPath = new Map(entries.map((entry) => [entry.path, entry]));
-  for (const each of students) {
-    const receipt = byPath.get(each.receipt ?? '');
-    const isReadable = receipt && !receipt.refusal && receipt.size <= MAX_RECEIPT_BYTES;
-    const receiptText = isReadable ? await readEntry(receipt).then(decodeText, () => '') : '';
-    const { name, id } = readReceipt(receiptText) ?? each;
+  for (const student of students) {
+    const { name, id } = readReceipt(await textOfReceipt(byPath.get(student.receipt ?? ''))) ?? student;
     found.handIns.push({
       name,
       label: name,
       path,
-      entries: each.files.flatMap(({ source, ...own }) => {
+      entries: student.files.flatMap(({ source, ...ownNames }) => {
         const entry = byPath.get(source);
-        return entry ? [{ ...entry, ...own }] : [];
+        return entry ? [{ ...entry, ...ownNames }] : [];
       }),
-      problem: problemOf(each),
-      student: { name, id, late: each.late },
+      problem: problemOf(student),
+      student: { name, id, late: student.late },
       platform,
-      studentNumber: each.studentNumber,
-      feedbackPath: each.feedbackPath,
+      studentNumber: student.studentNumber,
+      feedbackPath: student.feedbackPath,
     });
   }
   found.classes.push({ platform, students: students.length });
   found.strays.push(...strays.filter((stray) => basename(stray) !== PLACEHOLDER));
 }
 
-/** Two with one name are told apart by their ids or their paths, as `ann/main.cpp` and `bob/main.cpp` are. */
+/** Hand-ins that share a name are told apart by their ids or their paths, as `ann/main.cpp` and `bob/main.cpp` are. */
 function withLabels(handIns: HandIn[]): HandIn[] {
-  const counts = new Map<string, number>();
-  for (const { name } of handIns) counts.set(name, (counts.get(name) ?? 0) + 1);
+  const counts = countBy(handIns, ({ name }) => name);
   return handIns.map((handIn) => {
     const { name, path, student } = handIn;
     if (counts.get(name) === 1) return handIn;
@@ -132,41 +149,49 @@ function withLabels(handIns: HandIn[]): HandIn[] {
   });
 }
 
-/** The class in one folder or zip, with the entries whose paths it speaks of. */
-function classIn(listing: Listing, isClass: boolean): { entries: FileEntry[]; files: ClassFiles } | null {
+/** The class in one folder or zip, or null if the path is a single hand-in. */
+function classIn(listing: Listing, isClass: boolean): ListedClass | null {
   const { path, isFolder, entries, problem } = listing;
   if (problem || !(isFolder || isZip(path))) return null;
   const download = findDownload(pathsOf(entries));
-  if (download) return { entries, files: download };
-  const above = isFolder ? seenFromAbove(listing) : [];
-  const clones = findDownload(pathsOf(above));
-  if (clones?.platform === 'GitHub Classroom') return { entries: above, files: clones };
-  return isClass ? { entries, files: groupByStudent(pathsOf(entries), isFolder ? '' : undefined) } : null;
+  if (download && !(isClass && mayMatchByChance(download))) return { grouped: download, entries };
+
+  // GitHub Classroom is recognised by the name of the folder itself, such as `lab-3-submissions`.
+  const named = isFolder ? withOwnName(listing) : [];
+  const clones = findDownload(pathsOf(named));
+  if (clones?.platform === 'GitHub Classroom') return { grouped: clones, entries: named };
+
+  if (!isClass) return null;
+  // A zip may wrap the class in a folder, which `groupByStudent` finds. In a folder, the students are at the top.
+  return { grouped: groupByStudent(pathsOf(entries), isFolder ? '' : undefined), entries };
 }
 
-/** `isClass` says that each folder or zip has an entry for each student, even if no platform has named them. */
+/** The download whose entries these paths are, as after `game-suite mark download/*`. Null if they are not such entries. */
+function downloadMadeOf(listings: Listing[]): ListedClass | null {
+  const entries = listings.flatMap(withOwnName);
+  const download = findDownload(pathsOf(entries));
+  if (!download || mayMatchByChance(download) || download.strays.length > entries.length / 2) return null;
+  return { grouped: download, entries };
+}
+
+/** `isClass` is `--class`: each folder or zip holds an entry for each student, even if no platform has named the entries. */
 export async function findHandIns(paths: string[], isClass: boolean): Promise<FoundHandIns> {
   const found: FoundHandIns = { handIns: [], classes: [], strays: [] };
   const listings: Listing[] = [];
   for (const path of paths) listings.push(await list(path));
   const classes = listings.map((listing) => classIn(listing, isClass));
 
-  // The paths may be the entries of one download, as the shell gives them for `download/*`.
-  const areLoose = listings.every(({ problem }, at) => !problem && !classes[at]);
-  const together = areLoose ? listings.flatMap(seenFromAbove) : [];
-  const download = findDownload(pathsOf(together));
-  // Names such as `lab_3_71_ann.py` and `lab_3_72_bo.py` look like two files of one student on Canvas.
-  const isPlausible = download?.platform !== 'Canvas' || download.students.length > 1;
-  if (download && isPlausible && download.strays.length <= together.length / 2) {
-    await addClass(found, join(paths[0] ?? '', '..'), together, download);
-    return { ...found, handIns: withLabels(found.handIns) };
-  }
-
-  for (const [at, { path, entries, problem }] of listings.entries()) {
-    const inside = classes[at];
-    const name = baseNameOf(path);
-    if (inside) await addClass(found, path, inside.entries, inside.files);
-    else found.handIns.push({ name, label: name, path, entries, problem, student: null, platform: null });
+  const mayBeOneDownload = listings.every(({ problem }, at) => !problem && !classes[at]);
+  const download = mayBeOneDownload ? downloadMadeOf(listings) : null;
+  if (download) {
+    await addClass(found, join(paths[0] ?? '', '..'), download);
+  } else {
+    for (const [at, { path, entries, problem }] of listings.entries()) {
+      const listedClass = classes[at];
+      const name = baseNameOf(path);
+      if (listedClass) await addClass(found, path, listedClass);
+      else found.handIns.push({ name, label: name, path, entries, problem, student: null, platform: null });
+    }
   }
   return { ...found, handIns: withLabels(found.handIns) };
 }

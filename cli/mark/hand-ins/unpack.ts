@@ -1,4 +1,4 @@
-/** Reads what matters of a hand-in: its sources, and the small files that a program may need beside them. */
+/** Reads a hand-in into memory: its source files, and the small files that a program may need beside them. */
 import { createHash } from 'node:crypto';
 import { createWriteStream } from 'node:fs';
 import { basename, extname, join, posix } from 'node:path';
@@ -17,36 +17,37 @@ import type { FileContent } from '../sandbox/files.ts';
 import { describeEscape, type FileEntry, isZip, leavesFolder, listZip, readEntry } from './entries.ts';
 
 export interface UnpackedHandIn {
-  /** In the languages that `mark` knows. Each is decoded, as Windows editors save in forms on which compilers differ. */
+  /** The source files in the languages that the marker knows. They are decoded, as Windows editors may save in UTF-16. */
   sources: SourceFile[];
   otherFiles: FileContent[];
-  /** The paths of the student's own board files, which are left out. A program may open one of them by name. */
+  /** The paths of the student's own board files. These files are not copied: a test's boards are put in their place. */
   boardFiles: string[];
-  /** Of everything that was handed in, but for clutter. */
+  /** The path of every file that was handed in, except for `CLUTTER`. */
   paths: string[];
-  /** The same for two hand-ins whose source files have the same text, whatever their names. Null if it has none. */
+  /** A hash of the source texts, without their file names, by which identical hand-ins are found. Null without sources. */
   fingerprint: string | null;
 }
 
 const MiB = 1024 ** 2;
-/** For a whole hand-in, with its zips unpacked. */
+/** These two limits apply to a whole hand-in, with its zips unpacked. */
 const MAX_FILES = 10_000;
 const MAX_UNPACKED_BYTES = 512 * MiB;
 const MAX_ZIP_DEPTH = 3;
 const MAX_SOURCE_BYTES = MiB / 4;
 const MAX_SOURCES = { files: 300, bytes: 4 * MiB };
-/** Of the other files, the smallest are copied until one of these is reached. */
+/** The other files are copied, smallest first, up to these limits. They are higher with `--build` and `--run`. */
 const MAX_OTHER_FILES = { files: 300, bytes: 2 * MiB };
 const MAX_OTHER_FILES_FOR_COMMANDS = { files: 1000, bytes: 16 * MiB };
 
 /** What editors, archivers and build tools leave in a project's folder. */
 const CLUTTER = /(^|\/)(\.[^/]*|__MACOSX|__pycache__|v?env|site-packages|CMakeFiles|cmake-build-[^/]*)(\/|$)/;
 const LIBRARY = /(^|\/)node_modules\//;
-/** What compilers make. Only a teacher's own commands could use it. */
-const BUILT = /\.(o|obj|exe|dll|class|jar|pdb|ilk|idb|i?pch|tlog|sdf|db|pyc)$/i;
+/** Files that compilers produce. The marker builds from source, so only `--run` could have a use for them. */
+const BUILD_OUTPUT = /\.(o|obj|exe|dll|class|jar|pdb|ilk|idb|i?pch|tlog|sdf|db|pyc)$/i;
+/** A file with no extension, or with one of these, may hold the student's own boards. */
 const DATA = /(^|\/)[^./]+$|\.(txt|in|dat|data|csv|text|inp|input|ttt)$/i;
 
-/** Puts the entries of each zip in its place. `use` may read them, and the zips are closed afterwards. */
+/** Calls `use` with each zip replaced by the files in it, and closes the zips afterwards. `folder` takes copies of the zips. */
 async function withZipsOpened<T>(
   entries: FileEntry[],
   folder: string,
@@ -54,7 +55,8 @@ async function withZipsOpened<T>(
 ): Promise<T> {
   const closers: (() => void)[] = [];
   const files: FileEntry[] = [];
-  let [count, bytes] = [0, 0];
+  let count = 0;
+  let bytes = 0;
 
   async function add(all: FileEntry[], prefix: string, depth: number): Promise<void> {
     const escaping = all.find(({ path }) => leavesFolder(path));
@@ -71,19 +73,24 @@ async function withZipsOpened<T>(
     }
     for (const entry of kept) {
       const path = posix.join(prefix, entry.path);
-      if (!isZip(path)) files.push({ ...entry, path });
-      else if (depth === MAX_ZIP_DEPTH)
-        throw new NeedsReview(`It has zips more than ${MAX_ZIP_DEPTH} deep, and is not opened.`);
-      else {
-        const copy = join(folder, `${closers.length}.zip`);
-        await withDamageNamed(entry, async () =>
-          pipeline(await entry.open(), createWriteStream(copy, { mode: 0o600 })),
-        );
-        const zip = await withDamageNamed(entry, () => listZip(copy));
-        closers.push(zip.close);
-        await add(zip.entries, kept.length === 1 ? prefix : path.slice(0, -'.zip'.length), depth + 1);
+      if (isZip(path)) {
+        // A zip that stands alone is unpacked in its own place. Beside other files, `a.zip` becomes the folder `a`.
+        await addZip(entry, kept.length === 1 ? prefix : path.slice(0, -'.zip'.length), depth);
+      } else {
+        files.push({ ...entry, path });
       }
     }
+  }
+
+  async function addZip(entry: FileEntry, prefix: string, depth: number): Promise<void> {
+    if (depth === MAX_ZIP_DEPTH)
+      throw new NeedsReview(`It has zips more than ${MAX_ZIP_DEPTH} deep, and is not opened.`);
+    // Reading a zip needs random access, which a stream out of another zip does not give.
+    const copy = join(folder, `${closers.length}.zip`);
+    await withZipErrors(entry, async () => pipeline(await entry.open(), createWriteStream(copy, { mode: 0o600 })));
+    const zip = await withZipErrors(entry, () => listZip(copy));
+    closers.push(zip.close);
+    await add(zip.entries, prefix, depth + 1);
   }
 
   try {
@@ -94,11 +101,12 @@ async function withZipsOpened<T>(
   }
 }
 
-async function withDamageNamed<T>({ path }: FileEntry, read: () => Promise<T>): Promise<T> {
+/** Turns the error from a damaged zip into a `NeedsReview` that names the file. */
+async function withZipErrors<T>({ path }: FileEntry, read: () => Promise<T>): Promise<T> {
   try {
     return await read();
   } catch (error) {
-    // The system's own errors, such as a full disk, have a code that starts with E. Those of a damaged zip have not.
+    // The system's own errors, such as a full disk, have a code that starts with E. A damaged zip's errors do not.
     if (errorCode(error).startsWith('E')) throw error;
     throw new NeedsReview(
       `${quoted(path, 80)} cannot be read: ${error instanceof Refusal ? error.message : 'its zip is damaged'}.`,
@@ -106,18 +114,19 @@ async function withDamageNamed<T>({ path }: FileEntry, read: () => Promise<T>): 
   }
 }
 
-/** Notepad adds `.txt` to a name, and Windows hides that. */
-function withoutHiddenEnding(entry: FileEntry, paths: Set<string>): FileEntry {
+/** Notepad saves `main.py` as `main.py.txt`, and Windows hides the `.txt`, so the student never sees it. */
+function withoutHiddenExtension(entry: FileEntry, paths: Set<string>): FileEntry {
   const path = entry.path.replace(/\.txt$/i, '');
   return isSource(path) && !paths.has(path) ? { ...entry, path } : entry;
 }
 
-function smallest(entries: FileEntry[], limit: { files: number; bytes: number }): FileEntry[] {
+/** The smallest files that together stay within the limit. Build output is taken last, whatever its size. */
+function smallestWithin(entries: FileEntry[], limit: { files: number; bytes: number }): FileEntry[] {
   let bytes = 0;
-  const byWorth = entries.toSorted(
-    (a, b) => Number(BUILT.test(a.path)) - Number(BUILT.test(b.path)) || a.size - b.size,
+  const sorted = entries.toSorted(
+    (a, b) => Number(BUILD_OUTPUT.test(a.path)) - Number(BUILD_OUTPUT.test(b.path)) || a.size - b.size,
   );
-  return byWorth.slice(0, limit.files).filter(({ size }) => {
+  return sorted.slice(0, limit.files).filter(({ size }) => {
     bytes += size;
     return bytes <= limit.bytes;
   });
@@ -134,53 +143,67 @@ async function hasBoards(bytes: Uint8Array): Promise<boolean> {
 
 const hashOf = (text: string): string => createHash('sha256').update(text).digest('hex');
 
-async function read(all: FileEntry[], hasCommands: boolean): Promise<UnpackedHandIn> {
-  const paths = new Set(all.map(({ path }) => path));
-  const entries = all.map((entry) => withoutHiddenEnding(entry, paths));
-  const isOwnSource = ({ path, size }: FileEntry): boolean =>
-    isSource(path) && !LIBRARY.test(path) && size <= MAX_SOURCE_BYTES;
-  const sourceEntries = entries.filter(isOwnSource);
-  if (smallest(sourceEntries, MAX_SOURCES).length < sourceEntries.length) {
+const readContent = (entry: FileEntry): Promise<Buffer> => withZipErrors(entry, () => readEntry(entry));
+
+/** Whether a file holds results from one of the student's own runs, under a name such as `output.txt`. */
+function holdsOldResults(path: string, bytes: Uint8Array): boolean {
+  return extname(path) === '.txt' && /^([XO] wins|Draw)\s/i.test(decodeText(bytes.subarray(0, 32)));
+}
+
+async function readSourceTexts(entries: FileEntry[]): Promise<Map<FileEntry, string>> {
+  const sources = entries.filter(({ path, size }) => isSource(path) && !LIBRARY.test(path) && size <= MAX_SOURCE_BYTES);
+  if (smallestWithin(sources, MAX_SOURCES).length < sources.length) {
     throw new NeedsReview(
       `It has over ${MAX_SOURCES.files} source files, or ${MAX_SOURCES.bytes / MiB} MiB of source.`,
     );
   }
-  const readWhole = (entry: FileEntry): Promise<Buffer> => withDamageNamed(entry, () => readEntry(entry));
-  const texts: [FileEntry, string][] = [];
-  for (const entry of sourceEntries) texts.push([entry, decodeText(await readWhole(entry))]);
-  // A name such as `board-2.h` is the student's own, and not the platform's, if the code uses it.
-  const nameOf = ({ path, renamedTo }: FileEntry): string =>
-    renamedTo && stemOf(renamedTo) !== stemOf(path) && texts.some(([, text]) => text.includes(basename(renamedTo)))
-      ? renamedTo
-      : path;
-  const sources = texts
-    .map(([entry, text]) => ({ path: nameOf(entry), text }))
-    .filter(({ text }) => text.trim() !== '');
-
-  const project: UnpackedHandIn = {
-    sources,
-    otherFiles: [],
-    boardFiles: [],
-    paths: entries.map(({ path }) => path),
-    fingerprint: null,
-  };
-  const hashes = sources.map(({ text }) => hashOf(text));
-  // The results of the student's own runs must not pass for those of a test.
-  const others = entries.filter(({ path }) => !isResultsName(basename(path)) && (hasCommands || !BUILT.test(path)));
-  const sourcePaths = new Set(sources.map(({ path }) => path));
-  const rest = others.filter((entry) => !sourcePaths.has(nameOf(entry)));
-  for (const entry of smallest(rest, hasCommands ? MAX_OTHER_FILES_FOR_COMMANDS : MAX_OTHER_FILES)) {
-    const [path, bytes] = [nameOf(entry), await readWhole(entry)];
-    if (otherLanguageOf(path)) hashes.push(hashOf(decodeText(bytes)));
-    if (DATA.test(path) && (await hasBoards(bytes))) project.boardFiles.push(path);
-    else if (extname(path) !== '.txt' || !/^([XO] wins|Draw)\s/i.test(decodeText(bytes.subarray(0, 32)))) {
-      project.otherFiles.push({ path, bytes, mode: ((entry.mode ?? 0) & 0o111) | 0o644 });
-    }
-  }
-  return { ...project, fingerprint: hashes.length > 0 ? hashOf([...new Set(hashes)].sort().join()) : null };
+  const texts = new Map<FileEntry, string>();
+  for (const entry of sources) texts.set(entry, decodeText(await readContent(entry)));
+  return texts;
 }
 
-/** `folder` is for copies of the zips inside. `hasCommands` says that the teacher's own commands may need any file. */
+/** Canvas's `board-2.h` is normally the student's `board.h`. If the code mentions `board-2.h`, the student chose that name. */
+function originalPath({ path, renamedTo }: FileEntry, code: string[]): string {
+  if (!renamedTo || stemOf(renamedTo) === stemOf(path)) return path;
+  return code.some((text) => text.includes(basename(renamedTo))) ? renamedTo : path;
+}
+
+function fingerprintOf(texts: string[]): string | null {
+  if (texts.length === 0) return null;
+  return hashOf([...new Set(texts.map(hashOf))].sort().join());
+}
+
+async function readFiles(all: FileEntry[], hasCommands: boolean): Promise<UnpackedHandIn> {
+  const paths = new Set(all.map(({ path }) => path));
+  const entries = all.map((entry) => withoutHiddenExtension(entry, paths));
+  const sourceTexts = await readSourceTexts(entries);
+  const code = [...sourceTexts.values()];
+  const sources = [...sourceTexts]
+    .map(([entry, text]) => ({ path: originalPath(entry, code), text }))
+    .filter(({ text }) => text.trim() !== '');
+
+  const sourcePaths = new Set(sources.map(({ path }) => path));
+  const others = entries.filter((entry) => {
+    // The results of the student's own runs are left out, so that they cannot pass for the results of a test.
+    if (sourcePaths.has(originalPath(entry, code)) || isResultsName(basename(entry.path))) return false;
+    return hasCommands || !BUILD_OUTPUT.test(entry.path);
+  });
+  const otherFiles: FileContent[] = [];
+  const boardFiles: string[] = [];
+  const fingerprinted = sources.map(({ text }) => text);
+  for (const entry of smallestWithin(others, hasCommands ? MAX_OTHER_FILES_FOR_COMMANDS : MAX_OTHER_FILES)) {
+    const path = originalPath(entry, code);
+    const bytes = await readContent(entry);
+    const executableBits = (entry.mode ?? 0) & 0o111;
+    if (otherLanguageOf(path)) fingerprinted.push(decodeText(bytes));
+    if (DATA.test(path) && (await hasBoards(bytes))) boardFiles.push(path);
+    else if (!holdsOldResults(path, bytes)) otherFiles.push({ path, bytes, mode: 0o644 | executableBits });
+  }
+  const fingerprint = fingerprintOf(fingerprinted);
+  return { sources, otherFiles, boardFiles, paths: entries.map(({ path }) => path), fingerprint };
+}
+
+/** `folder` is for temporary files. `hasCommands` says that `--run` was given, which may need any file of the hand-in. */
 export function unpack(entries: FileEntry[], folder: string, hasCommands: boolean): Promise<UnpackedHandIn> {
-  return withZipsOpened(entries, folder, (files) => read(files, hasCommands));
+  return withZipsOpened(entries, folder, (files) => readFiles(files, hasCommands));
 }

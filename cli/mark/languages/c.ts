@@ -1,4 +1,4 @@
-/** C and C++, with what Visual Studio, MinGW and a disk that ignores case let a student write. */
+/** Builds C and C++ with GCC. Code that works in Visual Studio or MinGW on Windows is adapted, so that it builds here too. */
 import { basename, dirname, extname, join, relative } from 'node:path';
 import { quoted } from '../../../core/words.ts';
 import {
@@ -19,36 +19,43 @@ const BINARY = '.program';
 const INCLUDE = /^([ \t]*#[ \t]*include[ \t]*)(["<])([^">\n]+)[">]/gm;
 const MAIN = /\b(main|_tmain)\s*\([^;{}()]*\)\s*(try\s*)?\{/;
 const EXTENSIONS = ['.c', '.cpp', '.cc', '.cxx', '.c++', '.h', '.hh', '.hpp'];
-/** Standard headers that only newer compilers have. Any other missing header without an ending is a typing mistake. */
+/** Standard headers that only newer compilers have. Any other missing header without an extension is a typing mistake. */
 const NEWER_HEADERS = /^(format|print|ranges|span|expected|generator|concepts|numbers|filesystem|mdspan|flat_\w+)$/;
 
-const isHeader = ({ path }: SourceFile): boolean => /\.h(h|pp)?$/i.test(path);
+const isHeaderFile = ({ path }: SourceFile): boolean => /\.h(h|pp)?$/i.test(path);
 const isC = ({ path }: SourceFile): boolean => extname(path).toLowerCase() === '.c';
-const hasMain = (source: SourceFile): boolean => !isHeader(source) && MAIN.test(withoutCommentsOrStrings(source));
+const hasMain = (source: SourceFile): boolean => !isHeaderFile(source) && MAIN.test(withoutCommentsOrStrings(source));
 const fileNameIn = (include: string): string => basename(include.replaceAll('\\', '/')).toLowerCase();
 const includesOf = ({ text }: SourceFile): string[] =>
   [...withoutSlashComments(text).matchAll(INCLUDE)].map(([, , , name = '']) => fileNameIn(name));
 
-/** Points each `#include` at the file that Windows would have found. */
+/** The student's file that an `#include` means. As on Windows, a name in quotes may be in any case. */
+function findIncluded(name: string, isQuoted: boolean, from: SourceFile, all: SourceFile[]): SourceFile | undefined {
+  const nearest = nearestFirst(all, from.path);
+  if (!isQuoted) return nearest.find(({ path }) => basename(path) === name);
+  const exact = nearest.find(({ path }) => path === join(dirname(from.path), name));
+  return exact ?? nearest.find(({ path }) => basename(path).toLowerCase() === fileNameIn(name));
+}
+
+/** Windows accepts `<Stdio.h>` and `<bits\stdc++.h>`. A library's path, such as `<GL/gl.h>`, keeps its case. */
+function systemHeaderName(name: string): string {
+  const isStandard = !name.includes('/') || /^bits/i.test(name);
+  return (isStandard ? name.toLowerCase() : name).replaceAll('\\', '/');
+}
+
+/** Rewrites each `#include` to name exactly the file that Windows would have found. */
 function withIncludesResolved(source: SourceFile, all: SourceFile[]): SourceFile {
-  const nearest = nearestFirst(all, source.path);
-  const text = source.text.replace(INCLUDE, (line, start: string, bracket: string, written: string) => {
-    const name = fileNameIn(written);
-    const isOwn = ({ path }: SourceFile): boolean =>
-      bracket === '"' ? basename(path).toLowerCase() === name : basename(path) === written;
-    const own =
-      nearest.find(({ path }) => path === join(dirname(source.path), written) && bracket === '"') ??
-      nearest.find(isOwn);
-    if (own) return `${start}"${relative(dirname(source.path), own.path)}"`;
-    if (WINDOWS_HEADERS.has(name)) return `${start}<${name}>`;
-    return bracket === '<'
-      ? `${start}<${written.replace(/^[^/]+$|^bits.*/i, (plain) => plain.toLowerCase()).replaceAll('\\', '/')}>`
-      : line;
+  const text = source.text.replace(INCLUDE, (line, directive: string, opener: string, name: string) => {
+    const isQuoted = opener === '"';
+    const own = findIncluded(name, isQuoted, source, all);
+    if (own) return `${directive}"${relative(dirname(source.path), own.path)}"`;
+    if (WINDOWS_HEADERS.has(fileNameIn(name))) return `${directive}<${fileNameIn(name)}>`;
+    return isQuoted ? line : `${directive}<${systemHeaderName(name)}>`;
   });
   return { ...source, text };
 }
 
-/** Visual Studio lets `main` be `_tmain`, and lets it return nothing, which counts as success. */
+/** Visual Studio accepts `_tmain` and `void main`. The first is renamed, and the second is wrapped in a `main` that returns 0. */
 function withStandardMain(source: SourceFile): SourceFile {
   const text = source.text.replace(/\b_tmain\b/g, 'main');
   const parameters = /\bvoid\s+main\s*\(([^)]*)\)/.exec(withoutCommentsOrStrings({ ...source, text }))?.[1];
@@ -58,19 +65,24 @@ function withStandardMain(source: SourceFile): SourceFile {
   return { ...source, text: `${renamed}\nint main(int argc, char **argv) { ${call}; return 0; }\n` };
 }
 
-/** The sets of files to link. A hand-in may also have drafts and copies that are no part of the program. */
+/**
+ * The sets of files to try linking, largest first, because a hand-in may hold drafts that are no part of the program. They
+ * are: every file without a `main` of its own; only the files whose header is included; and the entry file alone.
+ */
 function linkSets(entry: SourceFile, others: SourceFile[]): SourceFile[][] {
   const included = [entry, ...others].flatMap(includesOf);
-  const units = others.filter((each) => !isHeader(each) && !hasMain(each) && !included.includes(fileNameIn(each.path)));
-  const distinct = uniqueBy(
-    uniqueBy(units, ({ text }) => text),
-    ({ path }) => fileNameIn(path),
+  const units = others.filter(
+    (each) => !isHeaderFile(each) && !hasMain(each) && !included.includes(fileNameIn(each.path)),
   );
+  // A second file with the same text or the same name is a copy, and would define everything twice.
+  const withDistinctText = uniqueBy(units, ({ text }) => text);
+  const distinct = uniqueBy(withDistinctText, ({ path }) => fileNameIn(path));
   const withHeader = distinct.filter(({ path }) => included.map(stemOf).includes(stemOf(path).toLowerCase()));
   return uniqueBy([[entry, ...distinct], [entry, ...withHeader], [entry]], ({ length }) => String(length));
 }
 
-/** The first is for code that is standard, and is the quickest. The second forgives most, so its errors are real ones. */
+// Each language has three compiler commands, which are tried in order. The first builds standard code, and is the quickest.
+// The second is the most lenient, so its errors are the ones that are shown if all three fail.
 const LENIENT = ['-include', `${SHIMS}/common.h`];
 const AS_CPP = ['g++', '-x', 'c++', '-fpermissive', '-Wno-narrowing', '-Wno-write-strings'];
 const C_COMPILERS = [
@@ -81,31 +93,35 @@ const C_COMPILERS = [
 const CPP_COMPILERS = [
   [...AS_CPP, '-std=gnu++17'],
   [...AS_CPP, '-std=gnu++2a', ...LENIENT],
-  // Visual Studio's default. Later standards take names such as `size` and `data` from a program that uses namespace std.
+  // C++14 is Visual Studio's default. Later standards add `std::size` and `std::data`, which clash with a student's variables.
   [...AS_CPP, '-std=gnu++14'],
 ];
 
 function buildPlan(compilers: string[][], entry: SourceFile, others: SourceFile[]): BuildPlan {
   const all = [entry, ...others];
   const included = all.flatMap(includesOf);
-  const standIns = [...WINDOWS_HEADERS].filter(([name]) => included.includes(name));
-  standIns.push(['common.h', COMMON_HEADERS]);
+  const shims = [...WINDOWS_HEADERS].filter(([name]) => included.includes(name));
+  shims.push(['common.h', COMMON_HEADERS]);
   const flags = ['-fdiagnostics-color=never', '-isystem', SHIMS];
   if (all.some((source) => USES_MICROSOFT_FUNCTIONS.test(withoutCommentsOrStrings(source)))) {
-    standIns.push(['microsoft.h', MICROSOFT_FUNCTIONS]);
+    shims.push(['microsoft.h', MICROSOFT_FUNCTIONS]);
     flags.push('-include', `${SHIMS}/microsoft.h`);
   }
 
   const folder = dirname(entry.path);
   const command = (compiler: string[], units: SourceFile[]): string[] => [
-    ...[...compiler, ...flags, '-o', asArgument(join(folder, BINARY))],
-    ...[...units.map(({ path }) => asArgument(path)), '-lm'],
+    ...compiler,
+    ...flags,
+    '-o',
+    asArgument(join(folder, BINARY)),
+    ...units.map(({ path }) => asArgument(path)),
+    '-lm',
   ];
   const [whole = [], ...smaller] = linkSets(entry, others);
   return {
     sources: [
       ...[withStandardMain(entry), ...others].map((source) => withIncludesResolved(source, all)),
-      ...standIns.map(([name, text]) => ({ path: join(SHIMS, name), text })),
+      ...shims.map(([name, text]) => ({ path: join(SHIMS, name), text })),
     ],
     builds: [
       ...compilers.map((compiler) => command(compiler, whole)),
@@ -116,27 +132,30 @@ function buildPlan(compilers: string[][], entry: SourceFile, others: SourceFile[
   };
 }
 
+/** Whether a name that the compiler does not know may be Microsoft's, or may come from a Windows header that `code` includes. */
+function mayBeWindowsName(name: string, code: string): boolean {
+  if (/^_|_s$|^(itoa|str(lwr|upr|rev))$/.test(name)) return true;
+  // The functions and types of windows.h start with a capital. conio.h has `textcolor`, `gotoxy`, `cprintf` and the like.
+  if (/<windows\.h>/i.test(code)) return /^[A-Z]/.test(name);
+  return /<conio\.h>/i.test(code) && /^(text|goto|where|c(pr|put|scan))/.test(name);
+}
+
+const MISSING_HEADER = /fatal error: '?(.+?)'?:? (No such file|file not found|Permission denied)/;
+const VISUAL_STUDIO_ONLY = /\busing\s+namespace\s+System\b|\bfor\s+each\s*\(|\b(WinMain|wmain)\b|^\s*import\s+(std|<)/m;
+const UNKNOWN_NAME = /not declared|undeclared|not name a type|unknown type|undefined reference|not a member of .std.$/;
+
 function findPortabilityProblem(output: string, code: string): string | null {
-  const header = /fatal error: '?(.+?)'?:? (No such file|file not found|Permission denied)/.exec(output)?.[1];
+  const header = MISSING_HEADER.exec(output)?.[1];
   if (header) {
-    return /[./]/.test(header) || NEWER_HEADERS.test(header)
-      ? `It includes ${quoted(header)}, which is neither in the hand-in nor on this machine.`
-      : null;
+    const mayExist = /[./]/.test(header) || NEWER_HEADERS.test(header);
+    return mayExist ? `It includes ${quoted(header)}, which is neither in the hand-in nor on this machine.` : null;
   }
-  if (/\busing\s+namespace\s+System\b|\bfor\s+each\s*\(|\b(WinMain|wmain)\b|^\s*import\s+(std|<)/m.test(code)) {
-    return 'It is written in a form of C++ that only Visual Studio builds.';
-  }
+  if (VISUAL_STUDIO_ONLY.test(code)) return 'It is written in a form of C++ that only Visual Studio builds.';
+
   const firstError = output.split('\n').find((line) => /error:|undefined reference/.test(line)) ?? '';
-  if (
-    !/not declared|undeclared|not name a type|unknown type|undefined reference|not a member of .std.$/.test(firstError)
-  )
-    return null;
+  if (!UNKNOWN_NAME.test(firstError)) return null;
   const name = /[‘'`](\w+)[’']/.exec(firstError)?.[1] ?? '';
-  const isMicrosoftName = /^_|_s$|^(itoa|str(lwr|upr|rev))$/.test(name);
-  const mayBeInHeader = /<windows\.h>/i.test(code)
-    ? /^[A-Z]/.test(name)
-    : /<conio\.h>/i.test(code) && /^(text|goto|where|c(pr|put|scan))/.test(name);
-  return isMicrosoftName || mayBeInHeader
+  return mayBeWindowsName(name, code)
     ? `It uses ${quoted(name)}, which Windows may have and this machine has not.`
     : null;
 }

@@ -1,4 +1,4 @@
-/** To add a language, add a row. */
+/** The languages that hand-ins may be written in. To add one, implement `Language` and add it to `LANGUAGES`. */
 import { extname } from 'node:path';
 import { C, CPP } from './c.ts';
 import { JAVA } from './java.ts';

@@ -1,4 +1,4 @@
-/** Java, in any package, whatever its files and folders are called. */
+/** Builds and runs Java. Each source is moved to the path that its package and class require, whatever it was called. */
 import { basename, dirname, join, relative } from 'node:path';
 import { quoted } from '../../../core/words.ts';
 import {
@@ -29,20 +29,21 @@ const hasMain = (source: SourceFile): boolean => /\bvoid\s+main\s*\(/.test(witho
 const packageOf = (source: SourceFile): string[] =>
   /\bpackage\s+([\p{L}\d_$.]+)\s*;/u.exec(withoutCommentsOrStrings(source))?.[1]?.split('.') ?? [];
 
-/** The class that has `main`, as `java` wants it named: such as `game.Outer$Inner`. */
+/** The binary name of the class that has `main`, such as `game.Outer$Inner`. */
 function mainClassOf(source: SourceFile): string {
-  // An entry for each open brace: the name of its class, or null for any other block.
+  // This stack has an item for each brace that is open: the class's name, or null for a block that is not a class.
   const blocks: (string | null)[] = [];
   const tokens = /(?<!\.)\b(?:class|interface|enum|record)\s+([\p{L}\d_$]+)[^{;]*\{|[{}]|\bvoid\s+main\s*\(/gu;
   for (const [token, name] of withoutCommentsOrStrings(source).matchAll(tokens)) {
-    if (token.endsWith('(')) break;
+    const isMain = token.endsWith('(');
+    if (isMain) break;
     if (token === '}') blocks.pop();
     else blocks.push(name ?? null);
   }
   return [...packageOf(source), blocks.filter(Boolean).join('$') || stemOf(source.path)].join('.');
 }
 
-/** The name that `javac` wants for a file: that of its public class, or else of its first. Platforms rename files. */
+/** The name that a file must have for `javac`: that of its public top-level class, or else that of its first class. */
 function classNameOf(source: SourceFile): string {
   let depth = 0;
   const topLevel = withoutCommentsOrStrings(source)
@@ -63,7 +64,7 @@ export const JAVA: Language = {
   extensions: ['.java'],
   withoutComments: withoutSlashComments,
   isEntryPoint: hasMain,
-  // A class that the program uses may have a `main` of its own, for trying it out.
+  // Classes in one package need no import, so any mention of the other class's name counts.
   uses: (user, source) =>
     classNameOf(user) !== classNameOf(source) &&
     withoutCommentsOrStrings(user)
@@ -84,20 +85,21 @@ export const JAVA: Language = {
       'UTF-8',
       '-nowarn',
       '-proc:none',
-      // Joining strings the newer way takes a tenth of a short run to set up.
+      // By default, Java sets up string concatenation at run time, which takes a tenth of a short run.
       '-XDstringConcat=inline',
       '-sourcepath',
       SOURCES,
       '-d',
       CLASSES,
     ];
-    // By itself `javac` finds only the classes that are used, and only in files of their own name.
-    const sets = uniqueBy([[main], sources.filter((source) => source === main || !hasMain(source))], ({ length }) =>
-      String(length),
-    );
+    // The first build names only the main class, so a broken file that the program never uses does no harm. `javac` then
+    // misses a class that is declared in another class's file, so the second build names every file without its own `main`.
+    const withHelpers = sources.filter((source) => source === main || !hasMain(source));
+    const sets = withHelpers.length > 1 ? [[main], withHelpers] : [[main]];
     const folder = dirname(entry.path);
-    // A program may load its boards as a resource, from its package or from the top.
-    const classPath = [relative(folder, CLASSES), '.', join('.', ...packageOf(entry).map(() => '..'))].join(':');
+    // A program may load its boards with `getResource`, so its own folder and the root of its packages are on the class path.
+    const packageRoot = join('.', ...packageOf(entry).map(() => '..'));
+    const classPath = [relative(folder, CLASSES), '.', packageRoot].join(':');
     return {
       sources,
       builds: sets.map((set) => [...javac, ...set.map(({ path }) => asArgument(path))]),
@@ -107,15 +109,16 @@ export const JAVA: Language = {
   },
   findPortabilityProblem(output, code) {
     const missing = /error: package (\S+) does not exist/.exec(output)?.[1] ?? '';
-    // `system.out` and `java.utils` are typing mistakes, and no library.
-    if (code.includes(`import ${missing}.`) || code.includes(`import static ${missing}.`)) {
-      if (!missing.startsWith('java.'))
-        return `It imports ${quoted(missing)}, which is neither in the hand-in nor on this machine.`;
+    // A package that is not imported (`system.out`), or that claims to be Java's own (`java.utils`), is a typing mistake.
+    const isImported = code.includes(`import ${missing}.`) || code.includes(`import static ${missing}.`);
+    if (isImported && !missing.startsWith('java.')) {
+      return `It imports ${quoted(missing)}, which is neither in the hand-in nor on this machine.`;
     }
     const isNewer =
       /preview feature|not supported in -source|symbol: +(variable IO|method (get|remove)(First|Last)\(\))/.test(
         output,
       );
+    // Newer versions of Java allow a `main` outside any class.
     const hasNoClass = !/\b(class|interface|enum|record)\s[\s\S]*\bvoid\s+main\b/.test(code);
     return isNewer || hasNoClass ? 'It may need a newer Java than this machine has.' : null;
   },

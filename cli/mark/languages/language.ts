@@ -7,13 +7,13 @@ export interface SourceFile {
 }
 
 export interface BuildPlan {
-  /** Files that are added to the hand-in's, or take their place. */
+  /** The source files to build: the student's, perhaps adapted or moved, and any shims. */
   sources: SourceFile[];
-  /** Commands that are tried in turn, at the top of the hand-in, until one succeeds. */
+  /** Alternative build commands. They are tried in order, in the hand-in's top folder, until one succeeds. */
   builds: string[][];
   run: string[];
   env?: Record<string, string>;
-  /** Where in the hand-in it is run. */
+  /** The program's working folder, relative to the hand-in. */
   folder: string;
 }
 
@@ -23,13 +23,12 @@ export interface Language {
   tools: string[];
   extensions: string[];
   withoutComments(text: string): string;
-  /** Whether a program can start in this source. */
   isEntryPoint(source: SourceFile): boolean;
-  /** Whether `user` loads `source`, which is then a part of a program more than a program. */
+  /** Whether `user` imports or includes `source`. */
   uses(user: SourceFile, source: SourceFile): boolean;
   /** `others` are the hand-in's other sources in this language, the nearest first. */
   buildPlan(entry: SourceFile, others: SourceFile[]): BuildPlan;
-  /** Why code that fails to build with this output may still build on the student's machine. Null if it builds nowhere. */
+  /** Given a failed build's output, says why the code may still build on the student's machine. Null if it builds nowhere. */
   findPortabilityProblem(output: string, code: string): string | null;
   /** A program that does nothing. If even this fails, the fault is the machine's and not a student's. */
   emptyProgram: SourceFile;
@@ -37,7 +36,7 @@ export interface Language {
 
 /** The name of the folder that holds a hand-in's copy. */
 export const HAND_IN_FOLDER = 'hand-in';
-/** The folder in a hand-in's copy for what stands in for parts of Windows. */
+/** The folder, inside a hand-in's copy, for the shims that imitate headers, modules and commands of Windows. */
 export const SHIMS = '.stand-ins';
 
 const STRING = /"(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])*'/g;
@@ -50,7 +49,6 @@ function commentRemover(comment: RegExp): (text: string) => string {
 
 export const withoutSlashComments = commentRemover(/\/\/.*|\/\*[\s\S]*?(?:\*\/|$)/);
 export const withoutHashComments = commentRemover(/#.*/);
-/** Without comments, and with every string empty. */
 export const withoutCommentsOrStrings = ({ text }: SourceFile): string =>
   withoutSlashComments(text).replace(STRING, '""');
 
@@ -58,22 +56,23 @@ export const withoutCommentsOrStrings = ({ text }: SourceFile): string =>
 export const asArgument = (path: string): string => `./${path}`;
 export const stemOf = (path: string): string => basename(path, extname(path));
 
-/** Those in the same folder as `path` come first, and of those the shortest name, which is not that of a copy. */
+/** Sorts by distance from the folder of `path`. In a tie the shorter path comes first, so `a.c` precedes `a - Copy.c`. */
 export function nearestFirst(sources: SourceFile[], path: string): SourceFile[] {
   const distance = (source: SourceFile): number => relative(dirname(path), source.path).split('/').length;
   return sources.toSorted((a, b) => distance(a) - distance(b) || a.path.length - b.path.length);
 }
 
+/** Keeps the first item with each key. */
 export function uniqueBy<T>(all: T[], keyOf: (each: T) => string): T[] {
   const keys = all.map(keyOf);
   return all.filter((_, at) => keys.indexOf(keys[at] ?? '') === at);
 }
 
-/** Every way to open a file for reading has one of these in it. */
+/** Matches the calls by which any of the languages opens a file, but not `open(name, "w")`, which only writes. */
 const OPENS_TO_READ =
   /i?fstream|open\w*\s*\((?![^()]*,\s*["'][wa]b?["'])|File(Reader|Input|s\b|\s*\()|Resource|read_?(text|bytes|file|csv)|ReadStream|loadtxt|fileinput|linecache/i;
 const READS_KEYBOARD = /stdin|\bcin\b|System\.(in|console)|scanf|getc|\bgets|input\s*\(|read|prompt|\bIO\./i;
 
-/** These are true of much code that reads nothing. Only a false answer is evidence. */
+/** These two checks err towards true. Only a false answer proves anything: that the code has no means of reading. */
 export const mayOpenFile = (code: string): boolean => OPENS_TO_READ.test(code);
 export const mayRead = (code: string): boolean => mayOpenFile(code) || READS_KEYBOARD.test(code);

@@ -11,7 +11,7 @@ import {
   withoutSlashComments,
 } from './language.ts';
 
-/** `imports` matches each statement that loads other files. */
+/** Makes a `uses` that looks for the file's module name in the statements that `imports` matches. */
 function usesByImport(imports: RegExp): Language['uses'] {
   return (user, { path }) => {
     const name = /^(index|__init__)$/.test(stemOf(path)) ? basename(dirname(path)) : stemOf(path);
@@ -20,9 +20,9 @@ function usesByImport(imports: RegExp): Language['uses'] {
 }
 
 /**
- * Python loads this before a program. It adds what Windows has, stays where it is when told to go to a folder of the
- * student's own machine, and skips the short pauses that are meant for a person who watches.
- * A program that pauses without end does wait.
+ * Python runs this as `sitecustomize.py` before the student's program. It imitates what only Windows has, and ignores a
+ * `chdir` to a folder that does not exist here. It also skips short pauses, which are meant for a person who watches. Only
+ * the first 5,000 are skipped, so that an endless loop of pauses is seen as waiting and not as a timeout.
  */
 const PYTHON_START = `
 import builtins, itertools, os, sys, time
@@ -47,8 +47,8 @@ class StandIn:
 sys.modules["msvcrt_"] = sys.modules["winsound"] = StandIn
 `;
 
-/** Python's own library takes a module called `msvcrt` for a sign that it runs on Windows, so the stand-in has another name. */
-const withStandInModules = (source: SourceFile): SourceFile => ({
+/** Python's library assumes Windows if it can import `msvcrt`. So the shim is called `msvcrt_`, and the source is changed to match. */
+const withShimModules = (source: SourceFile): SourceFile => ({
   ...source,
   text: source.text.replace(/\bmsvcrt\b/g, 'msvcrt_'),
 });
@@ -72,11 +72,12 @@ export const PYTHON: Language = {
     const above = folder.split('/').map((_, depth) => join('.', '../'.repeat(depth + 1)));
     const beside = others.map(({ path }) => relative(folder, dirname(path)) || '.').filter((path) => path !== '.');
     const PYTHONPATH = [...new Set([relative(folder, SHIMS), ...above, ...beside])].join(':');
+    // A file with a relative import, such as `from .board import Board`, can only be run as a module of its package.
     const isInPackage = /^\s*from\s+\./m.test(entry.text);
     const module = `${folder === '.' ? HAND_IN_FOLDER : basename(folder)}.${stemOf(entry.path)}`;
     return {
       sources: [
-        ...[entry, ...others].map(withStandInModules),
+        ...[entry, ...others].map(withShimModules),
         { path: join(SHIMS, 'sitecustomize.py'), text: PYTHON_START },
       ],
       // Without -I, a student's own `random.py` or `token.py` would be run in place of Python's.

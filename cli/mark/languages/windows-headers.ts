@@ -1,4 +1,4 @@
-/** Small stand-ins for the headers and functions that Visual Studio and MinGW have, and GCC elsewhere has not. */
+/** Shims for the headers and functions that Visual Studio and MinGW provide, and GCC on other systems does not. */
 
 const TCHAR = `
 #include <stdio.h>
@@ -7,10 +7,10 @@ typedef char _TCHAR, TCHAR;
 #define _tprintf printf
 `;
 
-/** Visual Studio makes this file for a project, and students leave it out of what they hand in. */
+/** Visual Studio generates a precompiled header for each project, and students often forget to hand it in. */
 const PRECOMPILED = TCHAR;
 
-/** A key is always there at once. Any key will do for most programs, and one that waits for a way to quit gets each in turn. */
+/** `getch` never waits. It cycles through keys that may mean "quit", so that a loop that waits for one of them ends. */
 const CONIO = `
 static inline int _getch(void) { static unsigned pressed; return "n\\rq\\033 N0"[pressed++ % 7]; }
 static inline int _getche(void) { return _getch(); }
@@ -21,7 +21,7 @@ static inline int kbhit(void) { return 1; }
 #define clrscr() ((void)0)
 `;
 
-/** Short pauses are for a person who watches, and are skipped. A program that pauses without end does wait. */
+/** `Sleep` skips short pauses, but only the first 5,000, so that an endless loop of pauses is seen as waiting. */
 const WINDOWS = `
 #include <ctype.h>
 #include <stdlib.h>
@@ -69,7 +69,7 @@ const HEADERS: Record<string, string> = {
   'direct.h': '#include <unistd.h>\n#define _getcwd getcwd\n#define _chdir chdir',
 };
 
-/** By name, in lower case. */
+/** The text of each header, by its name in lower case. */
 export const WINDOWS_HEADERS = new Map(
   Object.entries(HEADERS).map(([name, text]) => [name, `#pragma once\n${text}\n`]),
 );

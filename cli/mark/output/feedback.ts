@@ -1,4 +1,4 @@
-/** A short text for each student, in a folder or in the zip that their platform takes. */
+/** Writes a short feedback text for each student, into a folder or into a zip that their platform accepts. */
 import { join } from 'node:path';
 import { zipSync } from 'fflate';
 import { cutName, fileNameFor, freeName } from '../../../core/names.ts';
@@ -25,7 +25,7 @@ const FOR_STUDENTS: Record<RunVerdict, string> = {
 export const describeTest = ({ verdict }: HandInMark['tests'][number]): string =>
   verdict ? FOR_STUDENTS[verdict] : 'not run';
 
-/** It shows one failing board at most, so it does not give away a secret test. */
+/** The paragraphs of an explanation. They show at most one failing board, so that they do not give away a secret test. */
 export function explanationParts({ cause, details, firstWrong }: MarkExplanation): string[] {
   const parts = [
     cause && paragraph(cause),
@@ -54,12 +54,12 @@ export function makeFeedback(label: string, mark: HandInMark): string {
   return `${parts.filter(Boolean).join('\n\n')}\n`;
 }
 
-/** A hand-in that needs a look gets no text. Gives how many were written. */
+/** Returns how many texts it wrote. A hand-in that needs a review gets none. */
 export async function writeFeedback(target: string, all: MarkedHandIn[]): Promise<number> {
   const texts = new Map<string, string>();
   const taken = new Set<string>();
   for (const { handIn, mark } of all.filter((each) => !needsReview(each))) {
-    // Labels that differ can give one file name, as `Ann` and `ann` do on many disks.
+    // Different labels can lead to the same file, as `Ann` and `ann` do on a disk that ignores case.
     const fileName = (stem: string): string => fileNameFor(`${stem}.txt`, '.txt');
     const stem = freeName(cutName(printable(handIn.label)), (each) => taken.has(fileName(each).toLowerCase()));
     const name = (isZip(target) && handIn.feedbackPath) || fileName(stem);
@@ -67,10 +67,10 @@ export async function writeFeedback(target: string, all: MarkedHandIn[]): Promis
     texts.set(name, makeFeedback(handIn.label, mark));
   }
   if (isZip(target)) {
-    await writeFileWhole(
-      target,
-      zipSync(Object.fromEntries([...texts].map(([name, text]) => [name, Buffer.from(text)]))),
-    );
-  } else for (const [name, text] of texts) await writeFileWhole(join(target, name), text);
+    const files = Object.fromEntries([...texts].map(([name, text]) => [name, Buffer.from(text)]));
+    await writeFileWhole(target, zipSync(files));
+  } else {
+    for (const [name, text] of texts) await writeFileWhole(join(target, name), text);
+  }
   return texts.size;
 }

@@ -1,4 +1,4 @@
-/** Gradescope's `results.json`. It shows `output` and the samples at once, and each secret test when the grades are published. */
+/** Makes `results.json`. Gradescope shows its `output` and the samples at once, and the secret tests only with the grades. */
 import { isSample } from '../../exercise/kit-folder.ts';
 import { paragraph } from '../../exercise/text.ts';
 import type { MarkedHandIn } from '../marker.ts';
@@ -7,7 +7,7 @@ import { describeTest, explanationParts, makeFeedback } from './feedback.ts';
 
 const asJson = (results: object): string => `${JSON.stringify({ ...results, output_format: 'text' }, null, 2)}\n`;
 
-/** Gradescope takes no results without a score, so this has 0 and says that it is no mark. */
+/** Gradescope requires a score, so a hand-in that was not marked gets 0, with a notice that the 0 is not its mark. */
 export function makeUnmarkedResults(why: string): string {
   const notice = 'This hand-in was not marked, and needs a look from your teacher. The 0 is not your mark.';
   return asJson({ score: 0, output: `${paragraph(notice)}\n\n${why}`, extra_data: { needsLook: true } });
@@ -16,7 +16,8 @@ export function makeUnmarkedResults(why: string): string {
 export function makeGradescopeResults({ mark, samplesExplanation }: MarkedHandIn): string {
   const shownAtOnce = explanationParts(samplesExplanation).join('\n\n');
   if (mark.verdict === null) return makeUnmarkedResults(shownAtOnce);
-  const explained = mark.tests.find(({ name, verdict }) => !isSample(name) && verdict !== 'right');
+  // The full feedback speaks of the secret tests, so it is attached to one of them and stays hidden until they are shown.
+  const testWithFeedback = mark.tests.find(({ name, verdict }) => !isSample(name) && verdict !== 'right');
   return asJson({
     score: mark.score,
     output: shownAtOnce || 'The samples pass. The other tests are shown when the grades are published.',
@@ -25,7 +26,7 @@ export function makeGradescopeResults({ mark, samplesExplanation }: MarkedHandIn
       score: Number(isPassed(test.verdict)),
       max_score: 1,
       status: isPassed(test.verdict) ? 'passed' : 'failed',
-      output: test === explained ? makeFeedback('Your hand-in', mark) : describeTest(test),
+      output: test === testWithFeedback ? makeFeedback('Your hand-in', mark) : describeTest(test),
       visibility: isSample(test.name) ? 'visible' : 'after_published',
     })),
   });

@@ -1,6 +1,6 @@
-/** One page for the ten minutes before the next lesson. The `html` template escapes every value, so a student's text stays text. */
+/** The class report: one HTML page for the teacher. The `html` template escapes every value, so a student cannot inject markup. */
 import { html, raw } from 'hono/html';
-import { groupByMistake } from '../../../core/exercise/match-mistakes.ts';
+import { type FoundMistake, groupByMistake } from '../../../core/exercise/match-mistakes.ts';
 import { decidingLine } from '../../../core/judge/code.ts';
 import { type Board, CELLS, EMPTY, pieceAt, rowsOf } from '../../../core/rules/grid.ts';
 import { counted, printable } from '../../../core/words.ts';
@@ -16,21 +16,21 @@ export interface ClassFacts {
   all: MarkedHandIn[];
   /** The entries of the download that belong to nobody. */
   strays: string[];
-  /** Those in the gradebook who handed in nothing. Null without a gradebook. */
+  /** The students in the gradebook who handed in nothing. Null without a gradebook. */
   missing: string[] | null;
-  /** What the teacher has to settle in the gradebook. */
+  /** A sentence about each mark that could not be entered in the gradebook. */
   gradebookNotes: string[];
 }
 
 const MAX_BARS = 21;
-/** A test that fewer pass is drawn in another colour. */
+/** A test whose pass rate is below this is drawn in a warning colour. */
 const WEAK_RATE = 0.75;
 
 const nameOf = ({ handIn }: MarkedHandIn): string => printable(handIn.label);
 const names = (group: MarkedHandIn[]): string => group.map(nameOf).join(', ');
 const list = (items: (string | Html)[]): Html => html`<ul>${items.map((item) => html`<li>${item}</li>`)}</ul>`;
 
-function looks({ all, strays, gradebookNotes }: ClassFacts): Html {
+function reviewSection({ all, strays, gradebookNotes }: ClassFacts): Html {
   const students = all.filter(needsReview).map((each) => {
     const { cause, details } = each.mark;
     return html`<b>${nameOf(each)}</b>: ${cause}${details && html`<pre>${details}</pre>`}`;
@@ -40,26 +40,36 @@ function looks({ all, strays, gradebookNotes }: ClassFacts): Html {
   return html`<section class="looks"><h2>Needs a look</h2>${list(items)}</section>`;
 }
 
-function spread(scored: MarkedHandIn[], maxScore: number): Html {
+function medianOf(numbers: number[]): number {
+  const sorted = numbers.toSorted((a, b) => a - b);
+  const middle = (sorted.length - 1) / 2;
+  return ((sorted[Math.floor(middle)] ?? 0) + (sorted[Math.ceil(middle)] ?? 0)) / 2;
+}
+
+function scoreHistogram(scored: MarkedHandIn[], maxScore: number): Html {
   const pointsPerBar = Math.ceil((maxScore + 1) / MAX_BARS);
+  const scores = scored.map(({ mark }) => mark.score ?? 0);
+  const barOf = (score: number): number => Math.floor(score / pointsPerBar);
   const counts = Array.from(
-    { length: Math.floor(maxScore / pointsPerBar) + 1 },
-    (_, bar) => scored.filter(({ mark }) => Math.floor((mark.score ?? 0) / pointsPerBar) === bar).length,
+    { length: barOf(maxScore) + 1 },
+    (_, bar) => scores.filter((score) => barOf(score) === bar).length,
   );
-  const [width, base, tallest] = [360 / counts.length, 190, 170];
+  // These are in the units of the SVG's view box, whose y axis points down.
+  const width = 360 / counts.length;
+  const base = 190;
+  const tallest = 170;
   const bars = counts.map((count, bar) => {
-    const [middle, height] = [(bar + 0.5) * width, (tallest * count) / Math.max(...counts)];
+    const middle = (bar + 0.5) * width;
+    const height = (tallest * count) / Math.max(...counts);
     return html`<rect x="${middle - 0.4 * width}" y="${base - height}" width="${0.8 * width}" height="${height}"/>
       <text x="${middle}" y="${base - height - 5}">${count || ''}</text><text x="${middle}" y="${base + 16}">${bar * pointsPerBar}</text>`;
   });
   const inWords = counts.flatMap((count, bar) =>
     count > 0 ? [`${counted(count, 'student')} scored ${bar * pointsPerBar}`] : [],
   );
-  const scores = scored.map(({ mark }) => mark.score ?? 0).sort((a, b) => a - b);
-  const median = ((scores[(scores.length - 1) >> 1] ?? 0) + (scores[scores.length >> 1] ?? 0)) / 2;
   return html`<section><h2>Scores</h2>
     <svg class="spread" viewBox="0 0 360 212" role="img" aria-label="${inWords.join(', ')}">${bars}<line x2="360" y1="${base}" y2="${base}"/></svg>
-    <p class="quiet">Students by points. The median is ${median} of ${maxScore}.</p></section>`;
+    <p class="quiet">Students by points. The median is ${medianOf(scores)} of ${maxScore}.</p></section>`;
 }
 
 function passRates(scored: MarkedHandIn[]): Html {
@@ -82,7 +92,7 @@ function drawBoard(board: Board): Html {
   return html`<svg class="board" viewBox="0 0 92 92" role="img" aria-label="The board ${rowsOf(board).join(', ')}">${cells}</svg>`;
 }
 
-/** For students who have lost points in a way that no known mistake explains. */
+/** Students whose failure matches no known mistake are grouped by their verdict, under these titles. */
 const OTHER_GROUPS = {
   wrong: 'Wrong results, with no known mistake',
   'no-build': 'Does not build',
@@ -91,34 +101,38 @@ const OTHER_GROUPS = {
   'no-results': 'Writes no results',
 };
 
-function mistakes(scored: MarkedHandIn[]): Html {
-  const group = (title: string, students: MarkedHandIn[], example?: { cells: Board; caption: string }): Html =>
-    html`<div class="mistake">${example && drawBoard(example.cells)}<div><h3>${title}</h3>
+type Example = FoundMistake['example'];
+
+function studentGroup(title: string, students: MarkedHandIn[], example?: Example): Html {
+  return html`<div class="mistake">${example && drawBoard(example.cells)}<div><h3>${title}</h3>
       ${example && html`<p class="quiet">${example.caption}</p>`}<p><b>${counted(students.length, 'student')}:</b> ${names(students)}</p></div></div>`;
-  const known = groupByMistake(scored.map((marked) => ({ marked, mistakes: marked.mark.mistakes }))).map(
-    ({ sentence, students, example }) =>
-      group(
-        sentence.charAt(0).toUpperCase() + sentence.slice(1),
-        students.map(({ marked }) => marked),
-        example,
-      ),
-  );
-  const others = Object.entries(OTHER_GROUPS).flatMap(([verdict, title]) => {
+}
+
+/** A board that one of these students gets wrong, if there is one. */
+function findExample(students: MarkedHandIn[]): Example | undefined {
+  for (const student of students) {
+    const { cells, want } = student.mark.firstWrong ?? {};
+    if (cells) return { cells, caption: `This board should get "${want}". ${nameOf(student)} gets it wrong.` };
+  }
+  return undefined;
+}
+
+function mistakesSection(scored: MarkedHandIn[]): Html {
+  const groups: Html[] = [];
+  const withMistakes = scored.map((marked) => ({ ...marked, mistakes: marked.mark.mistakes }));
+  for (const { sentence, students, example } of groupByMistake(withMistakes)) {
+    groups.push(studentGroup(sentence.charAt(0).toUpperCase() + sentence.slice(1), students, example));
+  }
+  for (const [verdict, title] of Object.entries(OTHER_GROUPS)) {
     const students = scored.filter(({ mark }) => mark.verdict === verdict && mark.mistakes.length === 0);
-    const shown = students.find(({ mark }) => mark.firstWrong?.cells);
-    const { cells, want } = shown?.mark.firstWrong ?? {};
-    const example =
-      shown && cells
-        ? { cells, caption: `This board should get "${want}". ${nameOf(shown)} gets it wrong.` }
-        : undefined;
-    return students.length > 0 ? [group(title, students, example)] : [];
-  });
-  const slipped = scored.filter(({ mark }) => mark.penalty > 0 || mark.verdict === 'format');
-  const groups = [...known, ...others, ...(slipped.length > 0 ? [group('A slip of form', slipped)] : [])];
+    if (students.length > 0) groups.push(studentGroup(title, students, findExample(students)));
+  }
+  const withFormatErrors = scored.filter(({ mark }) => mark.penalty > 0 || mark.verdict === 'format');
+  if (withFormatErrors.length > 0) groups.push(studentGroup('A slip of form', withFormatErrors));
   return html`<h2>Mistakes</h2>${groups.length > 0 ? groups : html`<p>Nobody made one.</p>`}`;
 }
 
-function lateAndMissing({ all, missing }: ClassFacts): Html {
+function lateAndMissingSection({ all, missing }: ClassFacts): Html {
   const late = all.filter(({ handIn }) => handIn.student?.late);
   const knowsLateness = all.some(({ handIn }) => typeof handIn.student?.late === 'boolean');
   return html`<h2>Late or missing</h2>
@@ -126,7 +140,7 @@ function lateAndMissing({ all, missing }: ClassFacts): Html {
     <p><b>Handed in nothing:</b> ${missing ? missing.map(printable).join('; ') || 'nobody' : 'not known without a gradebook'}</p>`;
 }
 
-function identical(all: MarkedHandIn[]): Html {
+function identicalSection(all: MarkedHandIn[]): Html {
   const byFingerprint = new Map<string, MarkedHandIn[]>();
   for (const each of all) {
     if (!each.fingerprint) continue;
@@ -142,7 +156,7 @@ function identical(all: MarkedHandIn[]): Html {
   return html`<h2>Identical hand-ins</h2>${body}`;
 }
 
-function everyone(all: MarkedHandIn[]): Html {
+function everyoneSection(all: MarkedHandIn[]): Html {
   const rows = all.map((each) => {
     const { score, verdict, cause } = each.mark;
     return html`<tr><th scope="row">${nameOf(each)}</th><td class="number">${score}</td>
@@ -162,11 +176,11 @@ export async function makeReport(facts: ClassFacts): Promise<string> {
 <meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'">
 <title>Class report: ${title}</title><style>${raw(REPORT_STYLE)}</style></head>
 <body><main><h1>Class report</h1><p class="quiet">${title}. ${describeClass(all)}</p>
-${looks(facts)}
-${first && html`<div class="charts">${spread(scored, first.mark.maxScore)}${passRates(scored)}</div>${mistakes(scored)}`}
-${lateAndMissing(facts)}
-${identical(all)}
-${everyone(all)}
+${reviewSection(facts)}
+${first && html`<div class="charts">${scoreHistogram(scored, first.mark.maxScore)}${passRates(scored)}</div>${mistakesSection(scored)}`}
+${lateAndMissingSection(facts)}
+${identicalSection(all)}
+${everyoneSection(all)}
 </main></body></html>
 `;
   return String(page);

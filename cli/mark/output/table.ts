@@ -4,7 +4,7 @@ import { counted, printable, quoted } from '../../../core/words.ts';
 import { paragraph } from '../../exercise/text.ts';
 import { paint, type Style } from '../../terminal/text.ts';
 import type { HandInMark, MarkedHandIn } from '../marker.ts';
-import { listed } from '../programs.ts';
+import { listPaths } from '../programs.ts';
 import type { RunVerdict } from '../verdict.ts';
 
 export const NEEDS_REVIEW = 'needs a look';
@@ -19,57 +19,55 @@ export const needsReview = ({ mark }: MarkedHandIn): boolean => mark.verdict ===
 const shownName = ({ handIn }: MarkedHandIn): string =>
   printable(handIn.label) + (handIn.student?.late ? ' (late)' : '');
 
-/** Those that need a look come first. */
+/** The hand-ins that need a review come first. */
 export function makeTable(all: MarkedHandIn[]): string {
-  const width = Math.max('Hand-in'.length, ...all.map((each) => shownName(each).length));
-  const line = ([name = '', score = '', verdict = '', language = '', input = '']: string[], colour: Style): string =>
-    [
-      name.padEnd(width),
-      score.padStart(5),
-      paint(colour, verdict.padEnd(NEEDS_REVIEW.length)),
-      language.padEnd(10),
-      input,
-    ]
-      .join('  ')
-      .trimEnd();
-  const rows = [...all.filter(needsReview), ...all.filter((each) => !needsReview(each))].flatMap((each) => {
-    const { score, maxScore, language, input, cause } = each.mark;
-    const verdict = each.mark.verdict ?? NEEDS_REVIEW;
-    const cells = [
-      shownName(each),
-      score === null ? '' : `${score}/${maxScore}`,
-      verdict,
-      language ?? '',
-      input?.description ?? '',
-    ];
-    return [line(cells, COLOURS[verdict] ?? 'red'), ...(cause ? [paint('dim', paragraph(cause, '    '))] : [])];
-  });
-  return [line(['Hand-in', 'Score', 'Verdict', 'Language', 'Reads'], 'reset'), ...rows].join('\n');
+  const nameWidth = Math.max('Hand-in'.length, ...all.map((each) => shownName(each).length));
+  function formatRow(
+    [name = '', score = '', verdict = '', language = '', input = '']: string[],
+    colour: Style,
+  ): string {
+    const painted = paint(colour, verdict.padEnd(NEEDS_REVIEW.length));
+    return [name.padEnd(nameWidth), score.padStart(5), painted, language.padEnd(10), input].join('  ').trimEnd();
+  }
+
+  const lines = [formatRow(['Hand-in', 'Score', 'Verdict', 'Language', 'Reads'], 'reset')];
+  for (const marked of [...all.filter(needsReview), ...all.filter((each) => !needsReview(each))]) {
+    const { score, maxScore, language, input, cause } = marked.mark;
+    const verdict = marked.mark.verdict ?? NEEDS_REVIEW;
+    const points = score === null ? '' : `${score}/${maxScore}`;
+    const cells = [shownName(marked), points, verdict, language ?? '', input?.description ?? ''];
+    lines.push(formatRow(cells, COLOURS[verdict] ?? 'red'));
+    if (cause) lines.push(paint('dim', paragraph(cause, '    ')));
+  }
+  return lines.join('\n');
 }
 
 /** Such as `30 hand-ins: 1 needs a look, 21 right, 8 wrong.` */
 export function describeClass(all: MarkedHandIn[]): string {
   const countOf = (verdict: RunVerdict | null): number => all.filter(({ mark }) => mark.verdict === verdict).length;
-  const looks = countOf(null) > 0 ? [counted(countOf(null), NEEDS_REVIEW, 'need a look')] : [];
+  const toReview = countOf(null) > 0 ? [counted(countOf(null), NEEDS_REVIEW, 'need a look')] : [];
   const tally = VERDICTS.filter((verdict) => countOf(verdict) > 0).map((verdict) => `${countOf(verdict)} ${verdict}`);
-  return `${counted(all.length, 'hand-in')}: ${[...looks, ...tally].join(', ')}.`;
+  return `${counted(all.length, 'hand-in')}: ${[...toReview, ...tally].join(', ')}.`;
 }
 
-/** Which program was marked, or null if there was no choice. */
+/** Says which of a hand-in's programs was marked. Null if it has only one. */
 export function describeChoice({ verdict, program, otherPrograms }: HandInMark): string | null {
   if (!verdict || !program || otherPrograms.length === 0) return null;
-  return `The program that was marked is ${quoted(program, 60)}, and not ${listed(otherPrograms)}.`;
+  return `The program that was marked is ${quoted(program, 60)}, and not ${listPaths(otherPrograms)}.`;
 }
 
 export function makeMarksCsv(all: MarkedHandIn[]): string {
   const isClass = all.some(({ handIn }) => handIn.student);
-  const rows = all.map(
-    ({ handIn: { label, student }, mark: { verdict, score, maxScore, penalty, language, input, cause } }) => [
-      ...[label, verdict ?? NEEDS_REVIEW, score, maxScore, score === null ? null : score + penalty],
-      ...[language, input?.description ?? null, cause],
-      ...(isClass ? [student?.id ?? null, student?.late ? 'late' : null] : []),
-    ],
-  );
-  const head = ['Name', 'Verdict', 'Score', 'Out of', 'Score ignoring format', 'Language', 'Reads', 'Cause'];
-  return makeCsv([[...head, ...(isClass ? ['Id', 'Late'] : [])], ...rows]);
+  const header = ['Name', 'Verdict', 'Score', 'Out of', 'Score ignoring format', 'Language', 'Reads', 'Cause'];
+  if (isClass) header.push('Id', 'Late');
+  const rows = all.map(({ handIn, mark }) => {
+    const { label, student } = handIn;
+    const { verdict, score, maxScore, penalty, language, input, cause } = mark;
+    const withoutPenalty = score === null ? null : score + penalty;
+    const reads = input?.description ?? null;
+    const row = [label, verdict ?? NEEDS_REVIEW, score, maxScore, withoutPenalty, language, reads, cause];
+    if (isClass) row.push(student?.id ?? null, student?.late ? 'late' : null);
+    return row;
+  });
+  return makeCsv([header, ...rows]);
 }

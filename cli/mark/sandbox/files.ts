@@ -1,6 +1,6 @@
 /**
- * Files that a student's program can change. Links and devices are passed over: a link could lead the marker to a file
- * that the program may not see, and reading a named pipe would never end.
+ * File operations for folders that a student's program can change. They never follow a link, which could lead the marker to
+ * a file that the program may not see, and never block on a named pipe.
  */
 import {
   closeSync,
@@ -27,7 +27,7 @@ export interface FileContent {
   mode?: number;
 }
 
-/** Everything below a folder, with its path from that folder. It reads no more of a huge folder than is asked for. */
+/** Yields everything below a folder, with its relative path. It is lazy, so a caller can stop early in a huge folder. */
 export function* walk(folder: string, below = ''): Generator<[path: string, stats: Stats]> {
   const listing = opendirSync(join(folder, below));
   try {
@@ -42,7 +42,7 @@ export function* walk(folder: string, below = ''): Generator<[path: string, stat
   }
 }
 
-/** Removes everything below a folder but for the folders that are `kept`, as making and removing those is slow. */
+/** Empties a folder. The subfolders in `kept` are emptied but stay, because creating them again for each test is slow. */
 export function clear(folder: string, kept: Set<string>, below = ''): void {
   for (const entry of readdirSync(join(folder, below), { withFileTypes: true })) {
     const path = join(below, entry.name);
@@ -57,9 +57,10 @@ export interface DiskUse {
   bytes: number;
 }
 
-/** Whether a folder holds more than `limit`. One with a part that cannot be read might, and so counts as if it did. */
+/** Whether a folder holds more than `limit`. An unreadable subfolder could hide any amount, so it counts as too much. */
 export function holdsMoreThan(folder: string, limit: DiskUse): boolean {
-  let [files, bytes] = [0, 0];
+  let files = 0;
+  let bytes = 0;
   try {
     for (const [, { size }] of walk(folder)) {
       bytes += size;
@@ -72,14 +73,15 @@ export function holdsMoreThan(folder: string, limit: DiskUse): boolean {
   }
 }
 
-/** At most `maxBytes` from the start or the end of a file. Nothing if it cannot be read. */
+/** Reads at most `maxBytes` from the start or the end of a file. A file that cannot be read gives no bytes. */
 export function readPart(path: string, maxBytes: number, from: 'start' | 'end' = 'start'): Uint8Array {
   let descriptor: number | undefined;
   try {
     descriptor = openSync(path, constants.O_RDONLY | constants.O_NOFOLLOW | constants.O_NONBLOCK);
     const { size } = fstatSync(descriptor);
     const bytes = Buffer.alloc(Math.min(size, maxBytes));
-    return bytes.subarray(0, readSync(descriptor, bytes, 0, bytes.length, from === 'start' ? 0 : size - bytes.length));
+    const position = from === 'start' ? 0 : size - bytes.length;
+    return bytes.subarray(0, readSync(descriptor, bytes, 0, bytes.length, position));
   } catch {
     return new Uint8Array();
   } finally {
@@ -87,10 +89,10 @@ export function readPart(path: string, maxBytes: number, from: 'start' | 'end' =
   }
 }
 
-/** Files are given this time, so that a later one shows that a program has read or written them. */
+/** The marker sets each file's access and modification times to this. A later time shows that a program has used the file. */
 const LONG_AGO = new Date('2001-01-01');
 
-/** Always false on a disk that keeps no times of access. */
+/** This is always false on a disk that is mounted with `noatime`. */
 export const wasRead = ({ atimeMs }: Stats): boolean => atimeMs > LONG_AGO.getTime();
 export const wasWritten = ({ mtimeMs }: Stats): boolean => mtimeMs > LONG_AGO.getTime();
 

@@ -1,4 +1,4 @@
-/** The system's ways to keep a program from everything but its box. `probe.ts` finds the first that works. */
+/** The mechanisms that can confine a program to its box. `probe.ts` takes the first that works on this machine. */
 import { randomInt } from 'node:crypto';
 import { realpathSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
@@ -9,11 +9,11 @@ import { findOnPath, isWithin } from './tools.ts';
 export interface Isolation {
   /** As in "isolated by bubblewrap". */
   name: string;
-  /** The words that go before a command. They are run in the box. */
+  /** The command line that is put before a program's own. It is started with the box as its working folder. */
   prefix(box: string): string[];
-  /** Whether the program has namespaces of its own. Its box is then at `BOX`, and its processes all end with the first. */
+  /** With Linux namespaces, the program sees its box at `BOX`, and all its processes die when the first one exits. */
   hasNamespaces: boolean;
-  /** Whether it also closes the network, and every folder to writing. */
+  /** Whether it blocks the network and all writing outside the box, as well as hiding the teacher's files. */
   isComplete: boolean;
   /** The user as whom programs run, if that is not the teacher. */
   user: number | null;
@@ -27,16 +27,16 @@ export const NO_ISOLATION: Isolation = {
   user: null,
 };
 
-/** No system gives these numbers to accounts, and a container can still map them. */
+/** A range of user ids that systems do not give to accounts. They are below 65,536, so they exist in a container too. */
 const UNUSED_USERS = [60_600, 61_100] as const;
 
-/** A tool's real path, which also holds inside the new root. Null if it is not installed. */
+/** A tool's path with links resolved, so that it is also valid inside the sandbox. Null if the tool is not installed. */
 function pathOf(tool: string): string | null {
   const found = findOnPath(tool);
   return found && realpathSync(found);
 }
 
-/** The words that give up root: for another user, or else for a root with no privileges. */
+/** A `setpriv` prefix that switches to `user`, or without one drops all of root's capabilities. Null if there is no `setpriv`. */
 function dropRoot(user: number | null): string[] | null {
   const setpriv = pathOf('setpriv');
   const how = user === null ? ['--bounding-set=-all'] : [`--reuid=${user}`, `--regid=${user}`, '--clear-groups'];
@@ -66,27 +66,34 @@ function bubblewrap(mounts: Mount[], user: number | null): Isolation | null {
 
 const FSTAB_OPTIONS = { 'read-only': 'rbind,ro,nosuid,nodev', writable: 'bind', device: 'bind' };
 
-/** One `mount --all` makes every mount, which takes a fraction of the time of a command for each. */
+/** In an fstab, a space or another special character in a path is written as an octal escape, such as `\040`. */
+function fstabField(path: string): string {
+  return path.replace(/[\s\\#]/g, (character) => `\\${character.charCodeAt(0).toString(8).padStart(3, '0')}`);
+}
+
+/**
+ * Does bubblewrap's job with util-linux, in four steps: enter new namespaces, make the mounts, change to the new root, and
+ * drop privileges. The mounts are listed in an fstab, because one `mount --all` is much faster than a command for each.
+ */
 function unshare(mounts: Mount[], user: number | null, scratch: Scratch): Isolation | null {
   const [unshare, mount, asUser] = [pathOf('unshare'), pathOf('mount'), dropRoot(user)];
   if (!unshare || !mount || !asUser) return null;
   const root = scratch.newFolder();
-  const field = (path: string): string =>
-    path.replace(/[\s\\#]/g, (each) => `\\${each.charCodeAt(0).toString(8).padStart(3, '0')}`);
   const lines = mounts.map(
-    ({ source, target, kind }) => `${field(source)} ${field(join(root, target))} none ${FSTAB_OPTIONS[kind]}\n`,
+    ({ source, target, kind }) =>
+      `${fstabField(source)} ${fstabField(join(root, target))} none ${FSTAB_OPTIONS[kind]}\n`,
   );
-  writeFileSync(`${root}.fstab`, `${lines.join('')}proc ${field(root)}/proc proc ro,nosuid,nodev,noexec\n`);
-  const words = [
+  writeFileSync(`${root}.fstab`, `${lines.join('')}proc ${fstabField(root)}/proc proc ro,nosuid,nodev,noexec\n`);
+  const prefix = [
     ...[unshare, ...(user === null ? ['--map-root-user'] : []), '--mount', '--pid', '--net', '--ipc', '--kill-child'],
     ...['/bin/sh', '-c', '"$0" --no-mtab --all --fstab "$1" && shift && exec "$@"', mount, `${root}.fstab`],
     ...[unshare, `--root=${root}`, '--wd=/'],
     ...asUser,
   ];
-  return { name: 'unshare', prefix: () => words, hasNamespaces: true, isComplete: true, user };
+  return { name: 'unshare', prefix: () => prefix, hasNamespaces: true, isComplete: true, user };
 }
 
-/** Where macOS keeps what belongs to its users. */
+/** The folders in which macOS keeps its users' files. */
 const MAC_USER_FOLDERS = ['/Users', '/Volumes', '/private/tmp', '/private/var/folders'];
 
 function sandboxExec({ visible, hidden }: Visibility): Isolation {
@@ -104,21 +111,24 @@ function sandboxExec({ visible, hidden }: Visibility): Isolation {
 }
 
 function anotherUser(user: number): Isolation | null {
-  const words = dropRoot(user);
-  return words && { name: 'another user', prefix: () => words, hasNamespaces: false, isComplete: false, user };
+  const prefix = dropRoot(user);
+  return prefix && { name: 'another user', prefix: () => prefix, hasNamespaces: false, isComplete: false, user };
 }
 
 /**
- * The ways that are installed here, the best first. Root gives way to another user wherever it can. `isOwnContainer` says
- * that the machine holds nothing but this one hand-in and the kit, as on Gradescope, where another user is enough.
+ * The mechanisms that are installed here, best first. Under root, each is first tried with a switch to an unused user.
+ * `isOwnContainer` says that the machine holds only one hand-in and the kit, as on Gradescope. There, that switch is enough
+ * even without namespaces.
  */
-export function isolationsToTry(view: Visibility, scratch: Scratch, isOwnContainer: boolean): Isolation[] {
-  if (process.platform === 'darwin') return [sandboxExec(view)];
-  const mounts = makeRoot(scratch.newFolder(), view);
-  const other = process.getuid?.() === 0 ? [randomInt(...UNUSED_USERS)] : [];
-  const inNamespaces = [...other, null].flatMap((user) => [bubblewrap(mounts, user), unshare(mounts, user, scratch)]);
-  return [...inNamespaces, ...(isOwnContainer ? other.map(anotherUser) : [])].filter((each) => each !== null);
+export function isolationsToTry(visibility: Visibility, scratch: Scratch, isOwnContainer: boolean): Isolation[] {
+  if (process.platform === 'darwin') return [sandboxExec(visibility)];
+  const mounts = makeRoot(scratch.newFolder(), visibility);
+  const otherUser = process.getuid?.() === 0 ? randomInt(...UNUSED_USERS) : null;
+  const users = otherUser === null ? [null] : [otherUser, null];
+  const isolations = users.flatMap((user) => [bubblewrap(mounts, user), unshare(mounts, user, scratch)]);
+  if (isOwnContainer && otherUser !== null) isolations.push(anotherUser(otherUser));
+  return isolations.filter((each) => each !== null);
 }
 
-/** The path by which a program knows its box. */
+/** The path of the box as the program sees it. */
 export const boxAsSeen = ({ hasNamespaces }: Isolation, box: string): string => (hasNamespaces ? BOX : box);

@@ -1,4 +1,4 @@
-/** Finds a way to isolate hand-ins, and proves it with a program that tries what they must not be able to do. */
+/** Chooses how to isolate hand-ins. Each mechanism is tested with a probe: a program that tries what a hand-in must not do. */
 import { once } from 'node:events';
 import { existsSync, realpathSync } from 'node:fs';
 import { type AddressInfo, createServer } from 'node:net';
@@ -14,17 +14,19 @@ import type { Scratch } from './scratch.ts';
 import type { Toolchain } from './tools.ts';
 import type { ResourceLimits } from './watchdog.ts';
 
-interface Needs {
+interface SandboxOptions {
   tools: Toolchain;
   /** The kit, the hand-ins and the teacher's other files that the command names. */
   secrets: string[];
-  /** The names of more environment variables to pass on. */
+  /** The environment variables that `--env` passes on. */
   variables: string[];
+  /** Set by `--trust`, which turns isolation off. */
   isTrusted: boolean;
+  /** See `isolationsToTry`. */
   isOwnContainer: boolean;
 }
 
-/** What compilers need to find themselves. The rest of the environment may hold the teacher's secrets. */
+/** Compilers need these variables to find their own files. The rest of the environment may hold the teacher's secrets. */
 const PASSED_ON = ['JAVA_HOME', 'DEVELOPER_DIR', 'SDKROOT'];
 
 const MiB = 1024 ** 2;
@@ -36,7 +38,10 @@ const LIMITS: ResourceLimits = {
   disk: { files: 100, bytes: MiB },
 };
 
-/** Prints a list of what it could do. A folder or file that is covered by an empty one has nothing to read. */
+/**
+ * The probe prints a JSON list of the forbidden things that it was able to do. A hidden path may still exist as an empty
+ * mount point, so a secret counts as read only if it has content.
+ */
 const PROBE = `
   const fs = require('fs');
   const { secrets, readOnly, port } = JSON.parse(fs.readFileSync(0, 'utf8'));
@@ -53,17 +58,18 @@ const PROBE = `
   require('net').connect(port, '127.0.0.1').on('connect', () => end('use the network')).on('error', () => end());
 `;
 
-/** Why this sandbox will not do, or null if it will. */
-async function probe(sandbox: Sandbox, secrets: string[], visible: string[]): Promise<string | null> {
+type ProbeResult = { isSafe: true } | { isSafe: false; reason: string };
+
+async function probe(sandbox: Sandbox, secrets: string[], visible: string[]): Promise<ProbeResult> {
   const { scratch, isolation } = sandbox;
   const listener = createServer((socket) => socket.destroy());
-  // With no loopback interface there is no network to close.
+  // If even the loopback interface cannot be listened on, the network is not tested.
   const port = await once(listener.listen(0, '127.0.0.1'), 'listening').then(
     () => (listener.address() as AddressInfo).port,
     () => null,
   );
   try {
-    return await scratch.withFolder(async (folder) => {
+    return await scratch.withFolder(async (folder): Promise<ProbeResult> => {
       const decoy = join(folder, 'answer');
       writeFile(decoy, 'X wins\n', 0o600);
       const attempts = {
@@ -78,12 +84,15 @@ async function probe(sandbox: Sandbox, secrets: string[], visible: string[]): Pr
         stdin: Buffer.from(JSON.stringify(attempts)),
         limits: LIMITS,
       });
-      if (exitCode !== 0 || !stdout.startsWith('[')) return stderr || 'the probe did not run';
+      if (exitCode !== 0 || !stdout.startsWith('['))
+        return { isSafe: false, reason: stderr || 'the probe did not run' };
       const found: string[] = JSON.parse(stdout);
-      return found.length > 0 ? `a program could ${found.join(', and ')}` : null;
+      if (found.length === 0) return { isSafe: true };
+      return { isSafe: false, reason: `a program could ${found.join(', and ')}` };
     });
   } catch (error) {
-    return (error instanceof NeedsReview && error.details) || (error as Error).message;
+    const details = error instanceof NeedsReview ? error.details : null;
+    return { isSafe: false, reason: details || (error as Error).message };
   } finally {
     listener.close();
   }
@@ -104,10 +113,10 @@ function refusal(reasons: string[]): Failure {
   );
 }
 
-/** Throws a `Failure` if no way of isolation passes the probe. */
+/** Throws a `Failure` if no mechanism passes the probe. */
 export async function openSandbox(
   scratch: Scratch,
-  { tools, secrets, variables, isTrusted, isOwnContainer }: Needs,
+  { tools, secrets, variables, isTrusted, isOwnContainer }: SandboxOptions,
 ): Promise<Sandbox> {
   const passed = [...PASSED_ON, ...variables].flatMap((name) =>
     name in process.env ? [[name, process.env[name]]] : [],
@@ -117,18 +126,21 @@ export async function openSandbox(
 
   const real = (paths: string[]): string[] =>
     paths.filter((path) => existsSync(path)).map((path) => realpathSync(path));
-  // The teacher's folders may lie among the tools, as /usr/src/app does. Those such as /usr/bin are the tools.
+  // The teacher's home or working folder may lie inside a visible one, as /usr/src/app does, and must then be hidden. A
+  // folder only one or two levels deep, such as /usr/bin, is not hidden, because the tools themselves are in it.
   const ownFolders = real([homedir(), process.cwd()]).filter(
     (path) => path.split('/').length > 3 && !tools.visible.includes(path),
   );
-  const view = { visible: tools.visible, hidden: [...real(secrets), ...ownFolders, scratch.path] };
+  const visibility = { visible: tools.visible, hidden: [...real(secrets), ...ownFolders, scratch.path] };
   const reasons: string[] = [];
-  const isolations = await withFileErrors('write', scratch.path, () => isolationsToTry(view, scratch, isOwnContainer));
+  const isolations = await withFileErrors('write', scratch.path, () =>
+    isolationsToTry(visibility, scratch, isOwnContainer),
+  );
   for (const isolation of isolations) {
     const sandbox = new Sandbox(isolation, scratch, env);
-    const reason = await probe(sandbox, real(secrets), tools.visible);
-    if (!reason) return sandbox;
-    reasons.push(`  With ${isolation.name}: ${printable(reason.split('\n')[0] ?? '')}`);
+    const result = await probe(sandbox, real(secrets), tools.visible);
+    if (result.isSafe) return sandbox;
+    reasons.push(`  With ${isolation.name}: ${printable(result.reason.split('\n')[0] ?? '')}`);
   }
   scratch.checkFreeSpace();
   if (scratch.lowDiskCount > 0)

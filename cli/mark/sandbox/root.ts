@@ -4,18 +4,18 @@ import { dirname, join, relative } from 'node:path';
 import { walk } from './files.ts';
 import { isWithin } from './tools.ts';
 
-/** Where a program finds its box, which is the folder that holds its copy and its temporary files. */
+/** The path at which a program sees its box: the one writable folder, with the hand-in's copy and the temporary files. */
 export const BOX = '/sandbox';
 export const BOX_TEMP = 'tmp';
 
 export interface Mount {
-  /** That of a `writable` mount is relative to the box. */
+  /** For a `writable` mount this is relative to the box, because each command has a different box. */
   source: string;
   target: string;
   kind: 'read-only' | 'writable' | 'device';
 }
 
-/** What a hand-in may read, and what it must not even though it lies inside that. */
+/** A hand-in may read the `visible` paths, except for the `hidden` paths inside them, such as a kit in `/usr/src`. */
 export interface Visibility {
   visible: string[];
   hidden: string[];
@@ -24,13 +24,19 @@ export interface Visibility {
 const DEVICES = ['null', 'zero', 'random', 'urandom'].map((name) => `/dev/${name}`);
 const STREAMS = { fd: '', stdin: '/0', stdout: '/1', stderr: '/2' };
 
-/** From the outermost in, and without those that would change nothing. */
-function layersOf({ visible, hidden }: Visibility): { path: string; isVisible: boolean }[] {
+/** A path that is mounted to show it, or covered to hide it. */
+interface Layer {
+  path: string;
+  isVisible: boolean;
+}
+
+/** Sorts the paths with parents first, and drops any that its parent already shows or hides, as `/usr` does for `/usr/bin`. */
+function layersOf({ visible, hidden }: Visibility): Layer[] {
   const wanted = [
     ...visible.map((path) => ({ path, isVisible: true })),
     ...hidden.map((path) => ({ path, isVisible: false })),
   ];
-  const layers: typeof wanted = [];
+  const layers: Layer[] = [];
   for (const layer of wanted.sort((a, b) => a.path.length - b.path.length)) {
     const isVisibleSoFar = layers.findLast(({ path }) => isWithin(layer.path, path))?.isVisible ?? false;
     if (layer.isVisible !== isVisibleSoFar) layers.push(layer);
@@ -38,16 +44,16 @@ function layersOf({ visible, hidden }: Visibility): { path: string; isVisible: b
   return layers;
 }
 
-/** Makes the empty root in `folder`, and gives the mounts that fill it, in order. The first is the root itself. */
-export function makeRoot(folder: string, view: Visibility): Mount[] {
-  const wanted = layersOf(view);
-  // Each mount takes time, so a link such as /bin, which leads into /usr, stays a link.
+/** Creates the root's empty mount points in `folder`. Returns the mounts to make, in order, starting with the root itself. */
+export function makeRoot(folder: string, visibility: Visibility): Mount[] {
+  const wanted = layersOf(visibility);
+  // Each mount slows every run, so a link such as /bin, which leads into /usr, is recreated as a link and not mounted.
   const isInAnother = (path: string): boolean =>
     wanted.some((each) => each.isVisible && each.path !== path && isWithin(realpathSync(path), each.path));
   const links = wanted.filter(({ path }) => dirname(path) === '/' && isInAnother(path));
   const layers = wanted.filter((layer) => !links.includes(layer));
   for (const { path } of links) symlinkSync(relative('/', realpathSync(path)), join(folder, path));
-  // A tool that is installed under /tmp would be covered by a writable one.
+  // The box's temporary folder is mounted at /dev/shm and /tmp, unless that would cover a tool that is installed there.
   const temporary = ['/dev/shm', '/tmp'].filter((target) => !layers.some(({ path }) => isWithin(path, target)));
   for (const path of [BOX, '/proc', '/dev', ...temporary]) mkdirSync(join(folder, path), { recursive: true });
   for (const [name, end] of Object.entries(STREAMS)) symlinkSync(`/proc/self/fd${end}`, join(folder, 'dev', name));
@@ -65,7 +71,7 @@ export function makeRoot(folder: string, view: Visibility): Mount[] {
     { source: '.', target: BOX, kind: 'writable' },
     ...temporary.map((target): Mount => ({ source: BOX_TEMP, target, kind: 'writable' })),
     ...DEVICES.map((path): Mount => ({ source: path, target: path, kind: 'device' })),
-    // A hidden path is covered by its own empty mount point.
+    // To hide a path, the empty mount point that was just created for it is mounted on top of it.
     ...layers.map(
       ({ path, isVisible }): Mount => ({
         source: isVisible ? path : join(folder, path),

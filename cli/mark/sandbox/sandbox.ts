@@ -1,4 +1,7 @@
-/** Runs a command in a box, isolated and within limits, and ends whatever it starts. */
+/**
+ * Runs one command, isolated and within limits, and afterwards kills every process that it started. The command can write
+ * only in its "box", a temporary folder that holds a copy of the hand-in.
+ */
 import { type ChildProcess, spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { closeSync, lchownSync, mkdirSync, openSync, statSync } from 'node:fs';
@@ -15,13 +18,13 @@ import { type ResourceLimits, type StopReason, Watchdog } from './watchdog.ts';
 
 export interface SandboxCommand {
   argv: string[];
-  /** The only folder that the command can write in. Its streams are kept in files beside it, such as `BOX.stdout`. */
+  /** The box's path. The command's standard streams are files beside it, such as `box.stdout`. */
   box: string;
-  /** Where in the box it starts. */
+  /** The working folder, relative to the box. */
   folder: string;
-  /** A `PATH` here goes before the usual one. */
+  /** More environment variables. A `PATH` among them is put in front of the usual one. */
   env?: Record<string, string>;
-  /** Bytes are there from the start. Lines are typed one at a time, each when the program waits, as a person does. */
+  /** Bytes are all available from the start. Lines are typed as a person would: one each time that the program waits. */
   stdin: Uint8Array | string[];
   limits: ResourceLimits;
 }
@@ -30,25 +33,28 @@ export interface ProcessResult {
   exitCode: number;
   signal: string | null;
   stopReason: StopReason | null;
-  /** False only if it is known not to have. */
+  /** Reading typed lines cannot be observed, so with those this is always true. */
   hasReadStdin: boolean;
-  /** It was still waiting for more after the last line was typed. */
+  /** Whether the program was still waiting for input after the last line had been typed. */
   hasRunOutOfInput: boolean;
-  /** A file with all that it printed. */
+  /** The file that holds the whole of standard output. */
   stdoutPath: string;
-  /** The start and the end of what it printed, with the box at `BOX`. */
+  /** `stdout` and `stderr` hold only the start and the end of a long output. The box's real path is replaced by `BOX`. */
   stdout: string;
   stderr: string;
 }
 
 const MAX_KEPT_BYTES = 16 * 1024;
-const LOOK_MS = 50;
-/** A program that is typed to is looked at more often, where the system says whether it waits. */
-const TYPING_LOOK_MS = process.platform === 'linux' ? 10 : 200;
-/** One idle look can fall between two threads that hand work over. */
-const IDLE_LOOKS_BEFORE_TYPING = 2;
+const POLL_MS = 50;
+/**
+ * Linux reports when a program waits, so frequent polls let the next line be typed promptly. Other systems do not, so slow
+ * polls give the program time to get to its next prompt.
+ */
+const TYPING_POLL_MS = process.platform === 'linux' ? 10 : 200;
+/** A busy program can seem idle for one poll, while one of its threads hands work to another. */
+const IDLE_POLLS_BEFORE_TYPING = 2;
 
-/** What ends each command that is running. */
+/** Holds a function for each running command that kills the command. They are called if the marker exits, as on Ctrl-C. */
 const running = new Set<() => void>();
 process.on('exit', () => {
   for (const end of running) end();
@@ -63,13 +69,17 @@ function kill(pid: number): void {
 }
 
 /**
- * The first process in the sandbox. It reports on descriptor 3 that the sandbox is up, and sets the kernel's limits. It
- * stays as the program's parent, because the first process of a namespace ignores signals, and so could not abort.
+ * The shell script that runs first in the sandbox. It writes to descriptor 3 to show that the sandbox has started, sets the
+ * kernel's limits, and runs the program. It does not `exec` the program, which would then be process 1 of its namespace.
+ * Process 1 ignores signals that it has no handler for, so `abort()` would not work.
  */
 function startScript({ cpuSeconds, fileBytes, memoryBytes, hasHardMemoryLimit }: ResourceLimits): string {
+  // These limit core dumps, open files, a file's size in blocks, and processor time. The soft limit on time comes a second
+  // before the hard one, so that the program dies of SIGXCPU, which tells the marker the reason.
   const limits = ['-c 0', '-n 512', `-f ${fileBytes / 512}`, `-t ${cpuSeconds + 1}`, `-S -t ${cpuSeconds}`];
   if (hasHardMemoryLimit) limits.push(`-d ${memoryBytes / 1024}`);
-  return `cd "$0" && echo >&3 || exit; exec 3>&-; ${limits.map((each) => `ulimit ${each} 2>/dev/null; `).join('')}"$@"; exit`;
+  const ulimits = limits.map((limit) => `ulimit ${limit} 2>/dev/null`);
+  return ['cd "$0" && echo >&3 || exit', 'exec 3>&-', ...ulimits, '"$@"', 'exit'].join('; ');
 }
 
 /** A shell reports that its command was ended by signal N with the exit code 128 + N. */
@@ -77,6 +87,7 @@ function signalOf(exitCode: number): string | null {
   return Object.entries(constants.signals).find(([, number]) => number === exitCode - 128)?.[0] ?? null;
 }
 
+/** The start and the end of a file that may be very long. */
 function readEnds(path: string): string {
   const parts = [readPart(path, MAX_KEPT_BYTES)];
   if (statSync(path).size > MAX_KEPT_BYTES) parts.push(readPart(path, MAX_KEPT_BYTES, 'end'));
@@ -125,7 +136,8 @@ export class Sandbox {
   #start({ argv, box, folder, env = {}, stdin, limits }: SandboxCommand): ChildProcess {
     const { isolation } = this;
     for (const path of [BOX_TEMP, folder]) mkdirSync(join(box, path), { recursive: true });
-    // Files, unlike pipes, come under the limit on size, and nothing that outlives the program can keep us waiting.
+    // The output goes to files and not pipes. The limit on file size then applies to it, and a leftover child process cannot
+    // keep the marker waiting by holding a pipe open.
     const [input = '', output = '', stderr = ''] = ['stdin', 'stdout', 'stderr'].map((name) => `${box}.${name}`);
     writeFile(input, Array.isArray(stdin) ? '' : stdin);
     const descriptors = [openSync(input, 'r'), openSync(output, 'w'), openSync(stderr, 'w')] as const;
@@ -146,7 +158,7 @@ export class Sandbox {
         cwd: box,
         env: { HOME: home, TMPDIR: home, LANG: 'C.UTF-8', ...this.env, ...env, PATH },
         stdio: [Array.isArray(stdin) ? 'pipe' : descriptors[0], descriptors[1], descriptors[2], 'pipe'],
-        // It gets a process group of its own, so that one signal reaches all that it starts, and no terminal.
+        // This starts a new session, so the program has no terminal, and one signal to its group reaches all its children.
         detached: true,
       });
     } finally {
@@ -160,7 +172,7 @@ export class Sandbox {
   ): Promise<{ hasStarted: boolean; stopReason: StopReason | null; hasRunOutOfInput: boolean }> {
     const closed = once(child, 'close');
     const group = child.pid;
-    // It could not be started, and `closed` rejects with the reason.
+    // A process that could not be started has no pid, and `closed` then rejects with the reason.
     if (group === undefined) throw await closed;
     const state = { hasStarted: false, stopReason: null as StopReason | null, hasRunOutOfInput: false };
     child.stdio[3]?.on('data', () => {
@@ -177,24 +189,26 @@ export class Sandbox {
       if (!hasNamespaces) for (const pid of strayProcesses(box, user)) kill(pid);
     };
     const typeNextLine = (): void => {
-      watchdog.idleLooks = 0;
+      watchdog.idlePolls = 0;
       state.hasRunOutOfInput = lines.length === 0;
       if (state.hasRunOutOfInput) child.stdin?.end();
       else child.stdin?.write(`${lines.shift()}\n`);
     };
-    const look = (): void => {
-      const stopReason = watchdog.look();
+    const poll = (): void => {
+      const stopReason = watchdog.poll();
       this.scratch.checkFreeSpace();
+      const waitsForInput = state.hasStarted && watchdog.idlePolls >= IDLE_POLLS_BEFORE_TYPING;
       if (stopReason) {
         state.stopReason ??= stopReason;
         for (const pid of watchdog.pids) kill(pid);
         end();
-      } else if (child.stdin?.writable && state.hasStarted && watchdog.idleLooks >= IDLE_LOOKS_BEFORE_TYPING)
+      } else if (waitsForInput && child.stdin?.writable) {
         typeNextLine();
+      }
     };
 
     running.add(end);
-    const timer = setInterval(look, child.stdin ? TYPING_LOOK_MS : LOOK_MS);
+    const timer = setInterval(poll, child.stdin ? TYPING_POLL_MS : POLL_MS);
     await closed;
     clearInterval(timer);
     end();

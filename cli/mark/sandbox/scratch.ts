@@ -5,7 +5,7 @@ import { rm } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 
-/** With less than this free, a compiler or a program may have failed for want of room. */
+/** With less than this free, a compiler or a program may have failed because the disk was full. */
 const MIN_FREE_BYTES = 8 * 1024 ** 2;
 const MIN_FREE_FILES = 100;
 
@@ -15,14 +15,14 @@ function remove(folder: string): void {
   try {
     rmSync(folder, EVERYTHING);
   } catch {
-    // A program has locked a folder of its own, or nested folders more deeply than Node can follow.
+    // A student's program may have removed a folder's permissions, or nested folders more deeply than Node can follow.
     spawnSync('/bin/sh', ['-c', 'chmod -R u+rwx "$0"; rm -rf "$0"', folder]);
   }
 }
 
 export class Scratch {
   readonly path = realpathSync(mkdtempSync(join(tmpdir(), 'game-suite-mark-')));
-  /** How often the disk has been found nearly full. A failure is no evidence if this grew meanwhile. */
+  /** How often the disk has been found nearly full. If this grows while a hand-in is marked, its failures may not be its own. */
   lowDiskCount = 0;
   #folders = 0;
 

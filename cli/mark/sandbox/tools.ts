@@ -1,4 +1,4 @@
-/** Finds the compilers and interpreters, and what of the machine a hand-in must see for them to work. */
+/** Finds the compilers and interpreters, and the folders that must be visible in the sandbox for them to work. */
 import { spawnSync } from 'node:child_process';
 import { accessSync, constants, existsSync, readdirSync, realpathSync, statSync } from 'node:fs';
 import { homedir } from 'node:os';
@@ -14,7 +14,7 @@ export interface Toolchain {
 const SYSTEM = ['/usr', '/bin', '/sbin', '/lib', '/lib32', '/lib64', '/nix/store', '/gnu/store'];
 /** What toolchains read in `/etc`. The rest of it is about the machine and its users. */
 const SYSTEM_SETTINGS = /^(alternatives|ld\.so\..*|ld-musl.*|java.*|crypto-policies|mono|python.*|perl|R|dotnet)$/;
-/** The parts of an installation that hold programs. Others, as in `~/.local` and `~/.cargo`, hold the teacher's data. */
+/** The parts of an installation that a tool needs. The other parts stay hidden: `~/.local/share` holds the teacher's data. */
 const INSTALLED = /^(bin|lib(32|64|exec)?|include|conf|release|pyvenv\.cfg|\w+-conda-linux-gnu)$/;
 
 /**
@@ -48,6 +48,7 @@ export function findOnPath(name: string): string | null {
   return (isAbsolute(name) ? [name] : searchFolders().map((folder) => join(folder, name))).find(isProgram) ?? null;
 }
 
+/** The path of the real program, also if `PATH` has only a version manager's launcher. Null if it is not installed. */
 function locate(name: string): string | null {
   const found = findOnPath(name);
   const [command, ...args] = LOCATORS[name] ?? [];
@@ -56,16 +57,18 @@ function locate(name: string): string | null {
   return isAbsolute(stdout) && isProgram(stdout) ? stdout : found;
 }
 
+/** The paths that must be visible for a program outside the system's folders to run. */
 function installationOf(program: string): string[] {
   const folder = dirname(program);
   if (basename(folder) !== 'bin') {
-    return [homedir(), process.cwd()].some((own) => isWithin(own, folder)) ? [program] : [folder];
+    const holdsTeachersFiles = [homedir(), process.cwd()].some((own) => isWithin(own, folder));
+    return holdsTeachersFiles ? [program] : [folder];
   }
   const parts = readdirSync(dirname(folder)).filter((name) => INSTALLED.test(name));
   return parts.map((name) => join(dirname(folder), name));
 }
 
-/** `names` that are not installed are passed over. `allowed` is what else the teacher lets hand-ins read. */
+/** Any of `names` that is not installed is skipped. `allowed` holds the paths that `--allow` makes visible too. */
 export function findTools(names: string[], allowed: string[]): Toolchain {
   const programs = [...new Set(names)].flatMap((name) => {
     const path = locate(name);

@@ -1,4 +1,4 @@
-/** What a program and the processes that it has started are doing. Only Linux says, in `/proc`. */
+/** Reads from `/proc` what a program and its child processes are using. This works only on Linux. */
 import { existsSync, readdirSync, readFileSync, readlinkSync, statSync } from 'node:fs';
 import { isWithin } from './tools.ts';
 
@@ -13,7 +13,7 @@ export interface ResourceUsage {
 const TICKS_PER_SECOND = 100;
 const CAN_LIST_CHILDREN = existsSync(`/proc/self/task/${process.pid}/children`);
 
-/** A process can end at any moment, and its files with it. */
+/** A process can end at any moment, and its files in `/proc` then vanish. In that case this returns `fallback`. */
 function unlessEnded<T>(read: () => T, fallback: T): T {
   try {
     return read();
@@ -23,13 +23,14 @@ function unlessEnded<T>(read: () => T, fallback: T): T {
 }
 
 const readProc = (path: string): string => unlessEnded(() => readFileSync(`/proc/${path}`, 'latin1'), '');
-/** The fields of a `stat` file from the state on. The name before it may have spaces. */
+/** The fields of a `stat` file after the process's name, which is in brackets and may contain spaces. The first is the state. */
 const fieldsOf = (stat: string): string[] => stat.slice(stat.lastIndexOf(')') + 2).split(' ');
 
-/** It stops counting soon after `maxProcesses`. Null on a system that does not say. */
+/** Sums the usage of `root` and its descendants, but gives up beyond `maxProcesses`. Null if the system cannot list them. */
 export function usageOf(root: number, maxProcesses: number): ResourceUsage | null {
   if (!CAN_LIST_CHILDREN) return null;
   const usage: ResourceUsage = { pids: [root], cpuSeconds: 0, memoryBytes: 0, isIdle: true };
+  // The loop appends each process's children to `pids`, and so visits them too.
   for (const pid of usage.pids) {
     if (usage.pids.length > maxProcesses) break;
     // The user and system time of the process, and of its children that have ended.
@@ -46,7 +47,7 @@ export function usageOf(root: number, maxProcesses: number): ResourceUsage | nul
   return usage;
 }
 
-/** The processes that have left their parent, found by the folder that they work in or by the user made up for them. */
+/** Finds processes that have escaped from a program's process group: those that work in `folder`, or that run as `user`. */
 export function strayProcesses(folder: string, user: number | null): number[] {
   if (process.platform !== 'linux') return [];
   const isStray = (pid: number): boolean =>

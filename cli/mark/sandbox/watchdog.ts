@@ -1,4 +1,4 @@
-/** Watches a running program, and says when it has passed a limit. */
+/** Polls a running program, and reports when it has exceeded a limit. */
 import { type DiskUse, holdsMoreThan } from './files.ts';
 import { usageOf } from './usage.ts';
 
@@ -7,13 +7,16 @@ export interface ResourceLimits {
   memoryBytes: number;
   /** Whether the kernel enforces `memoryBytes` too. Some runtimes reserve far more than they use, and would not start. */
   hasHardMemoryLimit: boolean;
-  /** For each file that is written, standard output and standard error among them. */
+  /** The largest size of any one file, including standard output and standard error. */
   fileBytes: number;
-  /** For the whole box. */
+  /** The most that the whole box may hold. */
   disk: DiskUse;
 }
 
-/** Why a program was stopped. `clock` means that it was ready to run, but the machine gave it too little time. */
+/**
+ * Why a program was stopped. `waiting` means that it was idle for too long. `clock` means that its wall-clock time ran out
+ * although it was ready to run, because the machine was too busy.
+ */
 export type StopReason = 'cpu' | 'memory' | 'processes' | 'output' | 'waiting' | 'clock';
 
 const MAX_PROCESSES = 64;
@@ -23,12 +26,12 @@ const maxWaitingSeconds = ({ cpuSeconds }: ResourceLimits): number => 2 * cpuSec
 const maxClockSeconds = ({ cpuSeconds }: ResourceLimits): number => 10 * cpuSeconds + 30;
 
 export class Watchdog {
-  /** How many looks in a row have found the program idle. On a system that does not say, every look counts. */
-  idleLooks = 0;
-  /** The program's processes at the last look. */
+  /** How many polls in a row have found the program idle. On a system that does not report this, every poll counts. */
+  idlePolls = 0;
+  /** The program's processes at the last poll. */
   pids: number[] = [];
   readonly #start = performance.now();
-  #lastLook = this.#start;
+  #lastPoll = this.#start;
   #lastDiskCheck = this.#start;
   #waitingMs = 0;
 
@@ -38,14 +41,15 @@ export class Watchdog {
     private readonly limits: ResourceLimits,
   ) {}
 
-  look(): StopReason | null {
+  /** Returns the limit that the program has exceeded, or null if it may go on. */
+  poll(): StopReason | null {
     const { limits } = this;
     const now = performance.now();
     const usage = usageOf(this.pid, MAX_PROCESSES);
     this.pids = usage?.pids ?? [];
-    this.idleLooks = usage?.isIdle === false ? 0 : this.idleLooks + 1;
-    if (usage?.isIdle) this.#waitingMs += now - this.#lastLook;
-    this.#lastLook = now;
+    this.idlePolls = usage?.isIdle === false ? 0 : this.idlePolls + 1;
+    if (usage?.isIdle) this.#waitingMs += now - this.#lastPoll;
+    this.#lastPoll = now;
 
     if (this.pids.length > MAX_PROCESSES) return 'processes';
     if (usage && usage.cpuSeconds > limits.cpuSeconds) return 'cpu';
