@@ -17,7 +17,7 @@ import { drawWrongBoard, paragraph } from './exercise/text.ts';
 import { EXIT, Failure, say, withFileErrors } from './failure.ts';
 import { nameOfInput } from './io/input.ts';
 import { STANDARD } from './io/output.ts';
-import { type FileEntry, isZip, listFolder, listZip, PLACEHOLDER, readEntry } from './mark/hand-ins/entries.ts';
+import { isZip, type ListedFile, listFolder, listZip, PLACEHOLDER, readEntry } from './mark/hand-ins/entries.ts';
 import { paint } from './terminal/text.ts';
 
 interface Options {
@@ -45,7 +45,7 @@ function pendingFile(name: string, readBytes: () => Promise<Uint8Array>): Pendin
   return { name, read };
 }
 
-async function readResultsEntry(entry: FileEntry): Promise<Uint8Array> {
+async function readResultsEntry(entry: ListedFile): Promise<Uint8Array> {
   if (entry.refusal) throw new Failure(entry.refusal);
   await withFileErrors('read', entry.path, () => refuseIfTooLargeToCheck(entry.size));
   return readEntry(entry).catch(() => {
@@ -84,7 +84,10 @@ function drawCheck(checked: NamedCheck, boards: number): string {
   return parts.length > 1 ? `${parts.join('\n\n')}\n` : parts.join('');
 }
 
-/** If the board file is refused and one of the results files holds boards, the error says that the arguments are swapped. */
+/**
+ * If the board file is refused and one of the results files holds boards, the error says that the arguments are
+ * swapped.
+ */
 async function loadBoards(path: string, resultsNames: string[]): Promise<BoardFile> {
   try {
     return (await loadBoardFile(path)).file;

@@ -1,4 +1,6 @@
-/** The `mark` command. It finds the hand-ins, marks each with `Marker`, and writes the outputs that the options ask for. */
+/**
+ * The `mark` command. It finds the hand-ins, marks each with `Marker`, and writes the outputs that the options ask for.
+ */
 import { existsSync, statSync } from 'node:fs';
 import { availableParallelism } from 'node:os';
 import { basename, dirname, resolve } from 'node:path';
@@ -35,7 +37,7 @@ interface Options {
   build?: string;
   run?: string;
   timeout: number;
-  /** In MiB. */
+  /** A program's memory limit, in MiB. */
   memory: number;
   jobs?: number;
   env?: string;
@@ -221,7 +223,8 @@ async function markAndWrite(paths: string[], options: Options): Promise<void> {
 
 export async function run(paths: string[], options: Options): Promise<void> {
   await prepareOutputs(paths, options);
-  // These results are replaced when the marking ends. If it never does, Gradescope shows them in place of its own error.
+  // These results are replaced when the marking ends. If it never does, Gradescope shows them in place of its own
+  // error.
   if (options.gradescope)
     await writeFileWhole(options.gradescope, makeUnmarkedResults('The marking could not be finished.'));
   refuseBadUsage(paths, options);

@@ -2,15 +2,15 @@
 import { randomUUID } from 'node:crypto';
 import { basename, resolve } from 'node:path';
 import { blocksAsMarkdown, makeStatement } from '../../core/exercise/statement.ts';
-import { EMPTY } from '../../core/rules/grid.ts';
 import { decodeText } from '../../core/text/decode.ts';
 import { quoted } from '../../core/words.ts';
 import { EXIT, Failure } from '../failure.ts';
-import type { TestCase } from './kit-folder.ts';
+import { isExtra, type TestCase } from './kit-folder.ts';
 
 /** Kattis takes exit code 42 for a valid input, and 43 for one that is not. */
-function makeValidator(isExtra: boolean): string {
-  const [cell, ending] = isExtra ? ['[XO.]', String.raw`(q\n[ -~\n]*|\n?)`] : ['[XO]', String.raw`q\n[ -~\n]*`];
+function makeValidator(hasExtraTests: boolean): string {
+  const cell = hasExtraTests ? '[XO.]' : '[XO]';
+  const ending = hasExtraTests ? String.raw`(q\n[ -~\n]*|\n?)` : String.raw`q\n[ -~\n]*`;
   return String.raw`#!/usr/bin/env python3
 import re
 import sys
@@ -51,14 +51,12 @@ export function refuseBadKattisName(folder: string): void {
 export function makeKattisPackage(kit: TestCase[]): Map<string, string> {
   // Programs on Kattis print their results, so a test about an existing results.txt does not apply.
   const tests = kit.filter(({ oldResults }) => oldResults === null);
-  const isExtra = tests.some(
-    ({ file }) => file.textAfterStop === null || file.boards.some((board) => board.includes(EMPTY)),
-  );
-  const { title, blocks } = makeStatement({ isExtra, isKattis: true });
+  const hasExtraTests = tests.some(isExtra);
+  const { title, blocks } = makeStatement({ isExtra: hasExtraTests, isKattis: true });
   return new Map([
     ['problem.yaml', `problem_format_version: 2023-07-draft\nname: ${JSON.stringify(title)}\nuuid: ${randomUUID()}\n`],
     ['statement/problem.en.md', blocksAsMarkdown(blocks)],
-    ['input_validators/validate.py', makeValidator(isExtra)],
+    ['input_validators/validate.py', makeValidator(hasExtraTests)],
     ['submissions/accepted/winners.py', SOLUTION],
     ...tests.flatMap(({ name, isSample, input, file }): [string, string][] => {
       const safeName = name.replace(/^(samples?|secret)\//, '').replace(/[^\w.-]+/g, '-');

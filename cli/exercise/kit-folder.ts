@@ -37,7 +37,10 @@ export interface TestFeature {
   holds: (test: TestCase) => boolean;
 }
 
-/** Cases that a test may contain although the standard statement omits them. `mention` matches a statement that covers one. */
+/**
+ * Cases that a test may contain although the standard statement omits them. `mention` matches a statement that covers
+ * one.
+ */
 export const UNSTATED_RULES: (TestFeature & { mention: RegExp })[] = [
   {
     description: `a ${RESULTS_NAME} is already there, which the program must replace and not append to`,
@@ -55,6 +58,9 @@ export const UNSTATED_RULES: (TestFeature & { mention: RegExp })[] = [
     mention: /empty/i,
   },
 ];
+
+/** Whether a test has a case that the standard statement omits, as the tests of `--extra` do. */
+export const isExtra = (test: TestCase): boolean => UNSTATED_RULES.some(({ holds }) => holds(test));
 
 export const isSample = (name: string): boolean => /(^|\/)samples?\//.test(name);
 
@@ -77,9 +83,9 @@ export async function readSeed(folder: string): Promise<number | null> {
   return /^\d+$/.test(text) ? Number(text) : null;
 }
 
-export function testsOfSeed(seed: number, isExtra = false): Promise<TestCase[]> {
+export function testsOfSeed(seed: number, withExtra = false): Promise<TestCase[]> {
   return Promise.all(
-    makeKit(seed, isExtra).map(async ({ name, input: text, oldResults: oldText }) => {
+    makeKit(seed, withExtra).map(async ({ name, input: text, oldResults: oldText }) => {
       const input = Buffer.from(text);
       const oldResults = oldText ? Buffer.from(oldText) : null;
       return { name, isSample: isSample(name), input, file: await readBoardFile(input), oldResults };

@@ -1,6 +1,6 @@
 /**
- * Writes the cause: the sentences that tell a student why their program lost points. A program could print the secret test
- * that it was given, so its screen output is quoted only for a sample.
+ * Writes the cause: the sentences that tell a student why their program lost points. A program could print the secret
+ * test that it was given, so its screen output is quoted only for a sample.
  */
 import { explainWrong, type WrongBoard } from '../../core/exercise/check.ts';
 import type { Diagnosis } from '../../core/exercise/diagnose.ts';
@@ -9,7 +9,7 @@ import { MISSES_STOP } from '../../core/exercise/mistakes.ts';
 import { RESULTS_NAME } from '../../core/files/results-names.ts';
 import { LINE_END } from '../../core/text/decode.ts';
 import { counted, grouped, printable, quoted } from '../../core/words.ts';
-import { type TestCase, type TestFeature, UNSTATED_RULES } from '../exercise/kit-folder.ts';
+import { isExtra, type TestFeature, UNSTATED_RULES } from '../exercise/kit-folder.ts';
 import { uniqueBy } from './languages/language.ts';
 import type { TestRun } from './run.ts';
 import { endsAbnormally, isPassed, verdictOfRun } from './verdict.ts';
@@ -52,11 +52,11 @@ const AFTER_STOP: TestFeature = {
   description: 'the input goes on after q',
   holds: ({ file }) => Boolean(file.textAfterStop),
 };
-/** What may set the tests that a program fails apart from those that it passes. The first feature that fits is reported. */
+/**
+ * What may set the tests that a program fails apart from those that it passes. The first feature that fits is reported.
+ */
 const FEATURES: TestFeature[] = [...UNSTATED_RULES, AFTER_STOP];
 
-/** Whether a test has a case that the standard statement omits, as the tests of `--extra` do. */
-const isExtra = (test: TestCase): boolean => UNSTATED_RULES.some(({ holds }) => holds(test));
 const passes = (run: TestRun): boolean => isPassed(verdictOfRun(run));
 const hasFinished = (run: TestRun): boolean => !['crash', 'timeout'].includes(verdictOfRun(run));
 
@@ -119,7 +119,8 @@ function describeFailingTests(failed: TestRun, runs: TestRun[]): string | null {
   const feature = FEATURES.find(({ holds }) => failing.every(holds) && !passing.some(holds));
   if (feature) return `This happens where ${feature.description}.`;
 
-  // A long test is more likely to hold a board that a program gets wrong, so its length says nothing about wrong winners.
+  // A long test is more likely to hold a board that a program gets wrong, so its length says nothing about wrong
+  // winners.
   if (verdict === 'wrong') return null;
   const mostBoardsPassed = Math.max(...passing.map(({ file }) => file.boards.length));
   const areLonger = failing.every(({ file }) => file.boards.length > mostBoardsPassed);
@@ -162,8 +163,8 @@ function describeWrongLocation({ location, test, hasResultsFile }: TestRun): str
 }
 
 /**
- * One sentence for each kind of format error: results in the wrong place, in the wrong words, or followed by a crash. With
- * `isCrashExplained`, that crash is not counted, because its cause has already cost the points of a failed test.
+ * One sentence for each kind of format error: results in the wrong place, in the wrong words, or followed by a crash.
+ * With `isCrashExplained`, that crash is not counted, because its cause has already cost the points of a failed test.
  */
 function describeFormatErrors(runs: TestRun[], isCrashExplained: boolean): string[] {
   const passed = runs.filter(passes);
@@ -179,12 +180,17 @@ function describeFormatErrors(runs: TestRun[], isCrashExplained: boolean): strin
   return [wrongLocation, wrongWording, lateCrash].filter((sentence) => typeof sentence === 'string');
 }
 
-/** In C and C++, a missing `return` is only a warning, but it causes crashes and wrong results that nothing else explains. */
+/**
+ * In C and C++, a missing `return` is only a warning, but it causes crashes and wrong results that nothing else
+ * explains.
+ */
 function findReturnWarning(buildOutput: string): string | null {
   return excerptOf(buildOutput.split(LINE_END).find((line) => /warning:.*return-type/.test(line)) ?? '', 'start');
 }
 
-/** The first run with each verdict. Wrong winners come first, because feedback draws that run's board under the cause. */
+/**
+ * The first run with each verdict. Wrong winners come first, because feedback draws that run's board under the cause.
+ */
 function firstOfEachVerdict(failed: TestRun[]): TestRun[] {
   const isWrong = (run: TestRun): boolean => verdictOfRun(run) === 'wrong';
   return uniqueBy([...failed.filter(isWrong), ...failed], verdictOfRun);
@@ -200,8 +206,8 @@ export function explainRuns(
   const failures = firstOfEachVerdict(failed).map((run) => ({ run, ...explainFailure(run, runs, seconds) }));
   const mistakes = failures.flatMap((failure) => failure.mistakes);
 
-  // A program that does not stop at q may give extra results in one test, and crash or hang in another. That is one mistake,
-  // so it is explained once.
+  // A program that does not stop at q may give extra results in one test, and crash or hang in another. That is one
+  // mistake, so it is explained once.
   const failsOnlyAfterStop =
     failed.length > 0 && failed.length < runs.length && failed.every(({ test }) => AFTER_STOP.holds(test));
   const missesStop = failsOnlyAfterStop || mistakes.some(({ sentence }) => sentence === MISSES_STOP.sentence);

@@ -1,4 +1,6 @@
-/** Decides whether a failure is surely the program's own. If it may be the marker's, the hand-in goes to manual review. */
+/**
+ * Decides whether a failure is surely the program's own. If it may be the marker's, the hand-in goes to manual review.
+ */
 import { excerptOf } from './cause.ts';
 import { mayOpenFile, mayRead } from './languages/language.ts';
 import { MachineOverloaded, NeedsReview } from './needs-review.ts';
@@ -43,12 +45,16 @@ export function requireFairRun(run: TestRun): void {
 
 /** Whether the program has crashed in a way that it would have with any input. */
 function crashesFromOwnBug({ code }: Program, runs: TestRun[]): boolean {
-  // After `try: file = open(name)` and `except: print("No file")`, a NameError for `file` only means that the file was missing.
+  // After `try: file = open(name)` and `except: print("No file")`, a NameError for `file` only means that the file was
+  // missing.
   if (/\bexcept\b/.test(code)) return false;
   return runs.some(({ stderr, exitCode }) => exitCode !== 0 && PROGRAMMING_ERROR.test(stderr));
 }
 
-/** A program that gets no answer that it accepts either quits without results, or repeats its question until it is stopped. */
+/**
+ * A program that gets no answer that it accepts either quits without results, or repeats its question until it is
+ * stopped.
+ */
 function mayBeStuckAtPrompt(run: TestRun): boolean {
   const quitsQuietly = run.exitCode === 0 && run.location.kind === 'nowhere' && !run.hasResultsFile;
   const asksForever = verdictOfRun(run) === 'timeout' && (hasRightWinners(run) || run.hasRunOutOfInput);

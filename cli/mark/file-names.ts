@@ -7,7 +7,8 @@ import { BOX } from './sandbox/root.ts';
 const MAX_NAMES = 40;
 const MAX_GUESSED_NAMES = 150;
 
-const DATA_FILE = /[^\s./\\]\.(txt|in|dat|data|csv|text|inp|input|ttt)$/i;
+/** A name with an extension that students give to a file of boards. */
+export const DATA_FILE = /[^\s./\\]\.(txt|in|dat|data|csv|text|inp|input|ttt)$/i;
 /** The errors of Python, Java and Node for a file that does not exist. Each captures the file's name. */
 const MISSING_FILE = [
   /No such file or directory: (['"])(?<name>.+)\1$/m,
@@ -19,7 +20,10 @@ const MISSING_FILE = [
 /** Whether a path ends in `results.txt`, in any case, and with either kind of slash. */
 export const isResultsPath = (path: string): boolean => /(^|[\\/])results\.txt$/i.test(path);
 
-/** The string literals in the code. One with `\\` is also given with a single backslash, because it may or may not be raw. */
+/**
+ * The string literals in the code. One with `\\` is also given with a single backslash, because it may or may not be
+ * raw.
+ */
 function stringsIn(code: string): string[] {
   const literals = [...code.matchAll(/(["'`])((?:\\.|(?!\1)[^\\\n]){0,200})\1/g)].map(([, , text = '']) => text);
   return [...new Set(literals.flatMap((text) => [text.replaceAll('\\\\', '\\'), text]))].filter(Boolean);
@@ -49,7 +53,9 @@ export function likelyNames(program: Program, boardFiles: string[]): string[] {
   return [...names].filter((name) => !isHandedIn(program, name) && !isPlainResults(name)).slice(0, MAX_NAMES);
 }
 
-/** More names to try, for a program that opens a file with an unusual extension, or joins its name from several strings. */
+/**
+ * More names to try, for a program that opens a file with an unusual extension, or joins its name from several strings.
+ */
 export function guessedNames(program: Program): string[] {
   const strings = stringsIn(program.code);
   const fileNames = strings.filter((text) => DATA_FILE.test(text));
@@ -85,7 +91,9 @@ export function missingName(output: string): string | null {
   return isRow ? null : name;
 }
 
-/** The path in the box of the file that a program in `folder` opens as `name`. Null if no file in the box can have it. */
+/**
+ * The path in the box of the file that a program in `folder` opens as `name`. Null if no file in the box can have it.
+ */
 export function pathInBox(name: string, folder: string): string | null {
   const path = name.startsWith('/') ? relative(BOX, name) : join(folder, name);
   return path === '' || path.startsWith('..') || /\p{Cc}|\/$/u.test(path) ? null : path;

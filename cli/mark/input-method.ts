@@ -1,9 +1,9 @@
 /**
  * The exercise does not say how a program gets its boards, so this finds out by running the program on one test.
  *
- * The first run offers the boards in three forms at once: in files with every likely name, in a file named by an argument,
- * and on standard input. That serves most programs. For the rest, a hill-climbing search changes one thing at a time (the
- * file names, the typed answers or the arguments), and keeps a change if the program gets further with it.
+ * The first run offers the boards in three forms at once: in files with every likely name, in a file named by an
+ * argument, and on standard input. That serves most programs. For the rest, a hill-climbing search changes one thing at
+ * a time (the file names, the typed answers or the arguments), and keeps a change if the program gets further with it.
  */
 import { RESULTS_NAME } from '../../core/files/results-names.ts';
 import { quoted } from '../../core/words.ts';
@@ -25,18 +25,23 @@ export interface InputDescription {
   description: string;
 }
 
-/** The file name that is passed as an argument or typed at a prompt. It is short enough for a beginner's small buffer. */
+/**
+ * The file name that is passed as an argument or typed at a prompt. It is short enough for a beginner's small buffer.
+ */
 const GIVEN_NAME = 'ttt9.txt';
 /** Some programs append ".txt" to the name that they are given, so the boards are put under both names. */
 const GIVEN_NAMES = [GIVEN_NAME, `${GIVEN_NAME}.txt`];
 
-/** What a program may want typed before the file's name: nothing, Enter, a menu's choice, "yes", or the results' name. */
+/**
+ * What a program may want typed before the file's name: nothing, Enter, a menu's choice, "yes", or the results' name.
+ */
 const ANSWERS_BEFORE_NAME = [[], [''], ['1'], ['y'], [RESULTS_NAME], ['', '1'], ['2'], ['yes']];
 /** Answers that may end a program at "Another file?", at "Next file, or q to quit", or at a menu. */
 const QUIT_WORDS = ['n', 'no', '', 'q', 'quit', 'exit', 'N', '0', '2', '3', '4'];
 /**
- * What a program may want typed after the file's name. Each list ends with all the `QUIT_WORDS`, for a program that repeats
- * its question until it knows the answer. The lists differ in their start, for a program that acts on the first answer.
+ * What a program may want typed after the file's name. Each list ends with all the `QUIT_WORDS`, for a program that
+ * repeats its question until it knows the answer. The lists differ in their start, for a program that acts on the first
+ * answer.
  */
 const USUAL_ANSWERS_AFTER_NAME = [RESULTS_NAME, ...QUIT_WORDS];
 const ANSWERS_AFTER_NAME = [USUAL_ANSWERS_AFTER_NAME, ...QUIT_WORDS.map((word) => [word, word, ...QUIT_WORDS])];
@@ -90,7 +95,8 @@ function cannotImprove({ run }: Trial): boolean {
   if (endsWell(run) && hasRightWinners(run)) return true;
   if (!hasReadFile(run)) return false;
   if (endsWell(run) && hasAllResults(run)) return true;
-  // The program has read the boards. Only a typed answer, a name for its results or a missing file could change what it does.
+  // The program has read the boards. Only a typed answer, a name for its results or a missing file could change what it
+  // does.
   return !run.hasReadStdin && run.location.kind !== 'other-file' && !missingName(run.stderr + run.stdout);
 }
 
@@ -106,7 +112,9 @@ class Search {
     this.#record(best);
   }
 
-  /** Applies each change in turn to the method that is best at the start. It stops early once `isEnough(best)` is true. */
+  /**
+   * Applies each change in turn to the method that is best at the start. It stops early once `isEnough(best)` is true.
+   */
   async vary(changes: Partial<InputMethod>[], isEnough: (best: Trial) => boolean = () => false): Promise<void> {
     const base = this.best.method;
     for (const change of changes) {
@@ -143,7 +151,9 @@ function hasWorkingStdin({ method, run }: Trial): boolean {
   return method.stdin.kind === 'typed' && hasAllResults(run) && run.location.kind !== 'other-file';
 }
 
-/** The typed lines that got the program to open its boards. They include the file's name only if the program used it. */
+/**
+ * The typed lines that got the program to open its boards. They include the file's name only if the program used it.
+ */
 function linesThatOpenBoards({ method, run }: Trial): string[] {
   if (method.stdin.kind !== 'typed') return [];
   const { lines } = method.stdin;
@@ -174,8 +184,8 @@ const withNames = (method: InputMethod, more: string[]): InputMethod => ({
 });
 
 /**
- * Adds each file that the program says it cannot open. A name is kept even if it brings no progress yet, because a program
- * may need both `data/in.txt` and the folder of `out/results.txt` before it does anything.
+ * Adds each file that the program says it cannot open. A name is kept even if it brings no progress yet, because a
+ * program may need both `data/in.txt` and the folder of `out/results.txt` before it does anything.
  */
 async function learnNames(search: Search): Promise<void> {
   let trial = search.best;
@@ -189,7 +199,10 @@ async function learnNames(search: Search): Promise<void> {
   }
 }
 
-/** `run` runs the program on the test. The first run uses the `likely` file names, and the `guessed` ones are a last resort. */
+/**
+ * `run` runs the program on the test. The first run uses the `likely` file names, and the `guessed` ones are a last
+ * resort.
+ */
 export async function findInputMethod(
   run: (method: InputMethod) => Promise<TestRun>,
   likely: string[],
@@ -198,7 +211,8 @@ export async function findInputMethod(
   const method: InputMethod = { names: [...likely, ...GIVEN_NAMES], args: [GIVEN_NAME], ...boardsOnStdin('', '') };
   const search = new Search(run, { method, run: await run(method) });
   const hasBoards = (best: Trial): boolean => hasReadFile(best.run) || hasRightWinners(best.run);
-  // One change can make another useful, as when a program asks for a name only if it has no argument. So there are two rounds.
+  // One change can make another useful, as when a program asks for a name only if it has no argument. So there are two
+  // rounds.
   for (let round = 0; round < 2; round++) {
     await learnNames(search);
     await varyStdin(search);

@@ -86,7 +86,8 @@ export function markProgram(program: Program, boardFiles: string[], settings: Ma
       guessedNames(program),
     );
     requireFairRun(trial.run);
-    // If no input method gave a single result, the other tests would show nothing new, so the evidence is checked early.
+    // If no input method gave a single result, the other tests would show nothing new, so the evidence is checked
+    // early.
     if (trial.run.location.kind === 'nowhere') requireEvidence(program, trial.method, [trial.run]);
     const runs = await runRemainingTests(trial.run, tests, (test) => runner.run(test, trial.method));
     requireEvidence(program, trial.method, runs);

@@ -1,4 +1,7 @@
-/** Marks one hand-in. It tries each program in the hand-in, and gives the best score or sends the hand-in to manual review. */
+/**
+ * Marks one hand-in. It tries each program in the hand-in, and gives the best score or sends the hand-in to manual
+ * review.
+ */
 import { errorCode } from '../../core/error-code.ts';
 import { quoted } from '../../core/words.ts';
 import { isDiskFull } from '../../local/errors.ts';
@@ -199,7 +202,9 @@ function toMarkedHandIn(handIn: HandIn, tests: TestCase[], assessment: Assessmen
   return { handIn, mark, samplesExplanation: score?.samplesExplanation ?? explanation, fingerprint, isWorthRetrying };
 }
 
-/** An unexpected error is the marker's own failure. It must neither cost the student points nor stop the other hand-ins. */
+/**
+ * An unexpected error is the marker's own failure. It must neither cost the student points nor stop the other hand-ins.
+ */
 function asNeedsReview(error: unknown): NeedsReview {
   if (error instanceof NeedsReview) return error;
   if (isDiskFull(error)) return new DiskFull();

@@ -1,6 +1,6 @@
 /**
- * Thrown when a hand-in cannot be scored fairly, because its failure may be the marker's or the machine's. The hand-in then
- * gets no score and goes to the teacher for manual review. Messages and docs say that it "needs a look".
+ * Thrown when a hand-in cannot be scored fairly, because its failure may be the marker's or the machine's. The hand-in
+ * then gets no score and goes to the teacher for manual review. Messages and docs say that it "needs a look".
  */
 export class NeedsReview extends Error {
   constructor(
@@ -12,7 +12,9 @@ export class NeedsReview extends Error {
   }
 }
 
-/** The machine ran short of something that hand-ins share, such as disk space. Marking the hand-in alone may succeed. */
+/**
+ * The machine ran short of something that hand-ins share, such as disk space. Marking the hand-in alone may succeed.
+ */
 export class MachineOverloaded extends NeedsReview {}
 
 export class DiskFull extends MachineOverloaded {

@@ -1,6 +1,6 @@
 /**
- * Finds the programs in a hand-in, which may also hold drafts, unit tests and other exercises. The source is read only to
- * decide which program to try first. `marker.ts` runs them to find out which is the solution.
+ * Finds the programs in a hand-in, which may also hold drafts, unit tests and other exercises. The source is read only
+ * to decide which program to try first. `marker.ts` runs them to find out which is the solution.
  */
 import { dirname, extname, join, relative } from 'node:path';
 import { decodeText } from '../../core/text/decode.ts';
@@ -40,11 +40,14 @@ export interface CustomCommands {
 const MAX_LISTED = 4;
 const UNIT_TEST = /(^|\/)(tests?\/|test_[^/]*$)|([._]test|[a-z]Tests?)\.\w+$/;
 const DOCUMENT = /\.(pdf|docx?|odt|rtf|pages|pptx?|xlsx?|txt|md|html?|png|jpe?g|heic|gif|mp4|mov|rar|7z|tar|t?gz)$/i;
-/** Windows commands that a program may call, as in `system("pause")`. Each is replaced by a script that does nothing. */
+/**
+ * Windows commands that a program may call, as in `system("pause")`. Each is replaced by a script that does nothing.
+ */
 const WINDOWS_COMMANDS = /["'](cmd|cls|pause|notepad|explorer|start)(\.exe)?(?=["' ])/g;
 /**
- * Matches the opening quote of an absolute path, such as "/Users/ann/boards.txt". It skips system paths such as "/dev/stdin",
- * the path of an `#include`, and a string that is appended to another, as in `folder + "/data/boards.txt"`.
+ * Matches the opening quote of an absolute path, such as "/Users/ann/boards.txt". It skips system paths such as
+ * "/dev/stdin", the path of an `#include`, and a string that is appended to another, as in
+ * `folder + "/data/boards.txt"`.
  */
 const ABSOLUTE_PATH = /(?<!(?:\+|<<|include)\s{0,20}r?)(["'`])(?=\/(?!(?:dev|proc|usr|bin)\/)[\p{L}\d_ .-]+\/)/gu;
 
@@ -150,7 +153,10 @@ function extensionsNamedBy({ build = '', run }: CustomCommands): string[] {
   return `${build} ${run}`.toLowerCase().match(/(?<=[\w*])\.[a-z][a-z\d+]*(?=$|[\s;&|)'"])/g) ?? [];
 }
 
-/** The whole hand-in as one program for `--build` and `--run`. `"$@"` passes the board file's name on to the run command. */
+/**
+ * The whole hand-in as one program for `--build` and `--run`. `"$@"` passes the board file's name on to the run
+ * command.
+ */
 function programByCommands(
   { sources, otherFiles }: UnpackedHandIn,
   { build, run }: CustomCommands,
@@ -171,8 +177,8 @@ function programByCommands(
 }
 
 /**
- * The folder in which the teacher's commands run. A zip often wraps everything in one folder, which is then entered. `src`
- * is not entered, because the commands may name it themselves.
+ * The folder in which the teacher's commands run. A zip often wraps everything in one folder, which is then entered.
+ * `src` is not entered, because the commands may name it themselves.
  */
 function sharedFolder(files: FileContent[]): string {
   const [top, ...others] = new Set(files.map(({ path }) => (path.includes('/') ? path.split('/')[0] : '.')));
@@ -180,8 +186,8 @@ function sharedFolder(files: FileContent[]): string {
 }
 
 /**
- * The programs to try, in order. `--build` and `--run` are tried first if the hand-in has a type of file that they mention,
- * such as `.rs`. Otherwise they are tried last, and not at all on a hand-in that has only documents.
+ * The programs to try, in order. `--build` and `--run` are tried first if the hand-in has a type of file that they
+ * mention, such as `.rs`. Otherwise they are tried last, and not at all on a hand-in that has only documents.
  */
 export function findCandidates(handIn: UnpackedHandIn, commands: CustomCommands | null): ProgramCandidate[] {
   const builtIn = builtInCandidates(handIn);

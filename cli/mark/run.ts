@@ -14,13 +14,16 @@ import { BOX_TEMP } from './sandbox/root.ts';
 import type { ProcessResult, SandboxCommand } from './sandbox/sandbox.ts';
 import { isWithin } from './sandbox/tools.ts';
 import type { ResourceLimits } from './sandbox/watchdog.ts';
+import { isPassed } from './verdict.ts';
 
 /** How a program is given the boards. */
 export interface InputMethod {
   /** The boards are put in a file under each of these names. */
   names: string[];
   args: string[];
-  /** Either the boards themselves, with text before and after them, or answers that are typed when the program waits. */
+  /**
+   * Either the boards themselves, with text before and after them, or answers that are typed when the program waits.
+   */
   stdin: { kind: 'boards'; before: string; after: string } | { kind: 'typed'; lines: string[] };
 }
 
@@ -48,7 +51,10 @@ type FoundResults = Pick<TestRun, 'location' | 'comparison'>;
 /** How many lines of the output name a winner or a draw. */
 export const countResults = ({ got }: Comparison): number => got.filter((meaning) => meaning !== null).length;
 
-/** Writes the boards under each name. Returns a map from each file's path in the box to the name that it was written for. */
+/**
+ * Writes the boards under each name. Returns a map from each file's path in the box to the name that it was written
+ * for.
+ */
 function offerBoards(box: string, folder: string, names: string[], boards: Uint8Array): Map<string, string> {
   const offered = new Map<string, string>();
   for (const name of names) {
@@ -87,7 +93,10 @@ const noResults = ({ file }: TestCase): FoundResults => ({
   comparison: compare(file, ''),
 });
 
-/** Takes the results from `results.txt`. If that has none, it looks in the other files that were written, and on the screen. */
+/**
+ * Takes the results from `results.txt`. If that has none, it looks in the other files that were written, and on the
+ * screen.
+ */
 function findResults(test: TestCase, box: string, folder: string, written: string[], stdoutPath: string): FoundResults {
   const compareFile = (path: string): Comparison =>
     compare(test.file, decodeText(readPart(path, maxResultsBytes(test))));
@@ -104,7 +113,7 @@ function findResults(test: TestCase, box: string, folder: string, written: strin
   }));
   found.push({ location: { kind: 'screen' }, comparison: compareFile(stdoutPath) });
   return (
-    found.find(({ comparison }) => comparison.verdict === 'right' || comparison.verdict === 'format') ??
+    found.find(({ comparison }) => isPassed(comparison.verdict)) ??
     found.find(({ comparison }) => countResults(comparison) > 0) ??
     noResults(test)
   );

@@ -1,4 +1,6 @@
-/** Tells a broken compiler or interpreter from a broken hand-in, by building and running a program that does nothing. */
+/**
+ * Tells a broken compiler or interpreter from a broken hand-in, by building and running a program that does nothing.
+ */
 import { join } from 'node:path';
 import { quoted } from '../../core/words.ts';
 import { build, type RunSettings } from './build.ts';

@@ -1,6 +1,7 @@
 /**
- * Gives one run its verdict. A run passes if every winner is right. If it also has a format error, such as other words or
- * results in the wrong file, it still passes, with the verdict `format`. Messages and docs call that a "slip of form".
+ * Gives one run its verdict. A run passes if every winner is right. If it also has a format error, such as other words
+ * or results in the wrong file, it still passes, with the verdict `format`. Messages and docs call that a
+ * "slip of form".
  */
 import type { Comparison } from '../../core/exercise/check.ts';
 import type { TestRun } from './run.ts';
@@ -44,9 +45,10 @@ export function findMissingFeature({ stderr, stdout, location, exitCode, hasRunO
   return MISSING_FEATURES.find(([error]) => error.test(output))?.[1] ?? null;
 }
 
-export function hasRightWinners({ comparison: { verdict } }: TestRun): boolean {
-  return verdict === 'right' || verdict === 'format';
-}
+export const isPassed = (verdict: RunVerdict | null): boolean => verdict === 'right' || verdict === 'format';
+
+/** This looks only at the results, and not at how the program ended. */
+export const hasRightWinners = ({ comparison }: TestRun): boolean => isPassed(comparison.verdict);
 
 /** Whether the program had to be stopped, or exited with an error that is its own fault. */
 export function endsAbnormally(run: TestRun): boolean {
@@ -69,5 +71,3 @@ export function verdictOfRun(run: TestRun): RunVerdict {
   const hasEndedEarly = exitCode !== 0 && comparison.count < test.file.boards.length;
   return hasEndedEarly ? 'crash' : comparison.verdict;
 }
-
-export const isPassed = (verdict: RunVerdict | null): boolean => verdict === 'right' || verdict === 'format';

@@ -1,4 +1,7 @@
-/** Picks random boards for tests. The same seed and the same sequence of calls must give the same boards in every release. */
+/**
+ * Picks random boards for tests. The same seed and the same sequence of calls must give the same boards in every
+ * release.
+ */
 import { BOARD_CODES, boardOf, codeOf, verdictOf } from '../judge/code.ts';
 import { type Board, EMPTY, hasLineOf, type Line, linesFilledWith } from '../rules/grid.ts';
 
@@ -14,7 +17,9 @@ interface BoardPicker {
   wonOn(lines: readonly Line[], count: number): Board[];
 }
 
-/** MurmurHash3's 32-bit finaliser. No two inputs give the same hash, so sorting by the hash is a shuffle without ties. */
+/**
+ * MurmurHash3's 32-bit finaliser. No two inputs give the same hash, so sorting by the hash is a shuffle without ties.
+ */
 function scramble(value: number): number {
   let bits = Math.imul(value ^ (value >>> 16), 0x85ebca6b);
   bits = Math.imul(bits ^ (bits >>> 13), 0xc2b2ae35);

@@ -33,7 +33,9 @@ export interface CheckResult {
   mistakes: FoundMistake[];
 }
 
-/** The facts about one results file. `explainWrong` finds the cause, from one comparison or from several of one program. */
+/**
+ * The facts about one results file. `explainWrong` finds the cause, from one comparison or from several of one program.
+ */
 export interface Comparison extends Omit<CheckResult, 'cause' | 'mistakes'>, ProgramOutput {
   /** How many results the file has. This can exceed the length of `got`: see `MAX_EXTRA_RESULTS`. */
   count: number;

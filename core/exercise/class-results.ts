@@ -39,8 +39,8 @@ function looseFileOf({ name, files }: StudentFiles): string | undefined {
 }
 
 /**
- * Gives an entry for each student in a platform's download, a folder of students' folders, or a folder of results files.
- * One student's own project, with `results.txt` beside the program, gives a single entry.
+ * Gives an entry for each student in a platform's download, a folder of students' folders, or a folder of results
+ * files. One student's own project, with `results.txt` beside the program, gives a single entry.
  */
 export function groupResultsFiles(paths: string[]): ClassResults {
   const { platform, students, strays } = groupByStudent(paths);

@@ -6,8 +6,8 @@ type Cell = string | number | null;
 
 function makeCell(cell: Cell): string {
   if (typeof cell !== 'string') return String(cell ?? '');
-  // Control characters are replaced because the CSV may be printed on a terminal. A formula after a semicolon is escaped
-  // too, because spreadsheets in some locales split cells at semicolons.
+  // Control characters are replaced because the CSV may be printed on a terminal. A formula after a semicolon is
+  // escaped too, because spreadsheets in some locales split cells at semicolons.
   const text = escapeFormulas(printable(cell), ';');
   return /[",;]/.test(text) ? `"${text.replaceAll('"', '""')}"` : text;
 }

@@ -1,6 +1,6 @@
 /**
- * Says why results are wrong. It first looks for known mistakes that give exactly the same results. If there are none, it
- * looks for a pattern, such as a line that all the wrong boards share. It states only what the results show.
+ * Says why results are wrong. It first looks for known mistakes that give exactly the same results. If there are none,
+ * it looks for a pattern, such as a line that all the wrong boards share. It states only what the results show.
  */
 import { decidingLine, verdictOf } from '../judge/code.ts';
 import { type Board, COLUMNS, DIAGONALS, EMPTY, LINES, ROWS } from '../rules/grid.ts';
@@ -15,7 +15,7 @@ export interface Diagnosis {
   mistakes: FoundMistake[];
 }
 
-/** A feature that the wrong boards share is reported only if there are this many. Fewer could share it by chance. */
+/** A shared feature is reported only if at least this many wrong boards have it. Fewer could share it by chance. */
 const MIN_IN_COMMON = 3;
 /** A pattern across files, such as the same results for each, is reported only if there are this many files. */
 const MIN_FILES = 8;
@@ -97,7 +97,9 @@ const marksOn = (board: Board, mark: string): number => board.split(mark).length
 
 type Feature = [description: string, holds: (board: Board) => boolean];
 
-/** What wrong boards may have in common. The first feature that fits is reported, so the more specific ones come first. */
+/**
+ * What wrong boards may have in common. The first feature that fits is reported, so the more specific ones come first.
+ */
 const FEATURES: Feature[] = [
   ['has a line for both players, where the first in the order of checking decides', hasTwoWinners],
   ...LINES.map((line): Feature => [`is won on ${describeLine(line)}`, (board) => decidingLine(board) === line]),
@@ -130,7 +132,7 @@ function describeWrongBoards(outputs: ProgramOutput[]): string | null {
   }
   const inCommon = (boards: Set<Board>): string | undefined => {
     if (boards.size < MIN_IN_COMMON) return undefined;
-    // What all the boards of the file share says nothing about the wrong ones.
+    // A feature that the right boards all have too explains nothing, so it is not reported.
     return FEATURES.find(([, holds]) => [...boards].every(holds) && ![...answered].every(holds))?.[0];
   };
 

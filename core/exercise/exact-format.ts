@@ -16,7 +16,9 @@ export function makeBoards(boards: Board[]): string {
   return boards.map((board) => `${rowsOf(board).join('\n')}\n`).join('\n');
 }
 
-/** A report for `judge` that writes the boards themselves, in the exact format. The caller adds `STOP_LINE` at the end. */
+/**
+ * A report for `judge` that writes the boards themselves, in the exact format. The caller adds `STOP_LINE` at the end.
+ */
 export function tidyReport(): Report {
   let boards: Board[] = [];
   let gap = '';

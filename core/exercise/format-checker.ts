@@ -1,4 +1,6 @@
-/** Finds format errors in a results file: other words, extra spaces or extra lines. It ignores who is said to have won. */
+/**
+ * Finds format errors in a results file: other words, extra spaces or extra lines. It ignores who is said to have won.
+ */
 import type { Verdict } from '../judge/code.ts';
 import { quoted } from '../words.ts';
 import { describeLookalike } from './lookalikes.ts';

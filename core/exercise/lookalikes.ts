@@ -1,4 +1,7 @@
-/** Finds characters in a result that are invisible, or only look like the right letter. A student cannot spot these alone. */
+/**
+ * Finds characters in a result that are invisible, or only look like the right letter. A student cannot spot these
+ * alone.
+ */
 
 /** For each letter of a result, the Cyrillic and Greek letters and the signs that are drawn alike. */
 const LOOKALIKES: Record<string, string> = {

@@ -1,6 +1,6 @@
 /**
- * Finds the fewest known mistakes that together explain a student's results. It simulates a program with each combination
- * of mistakes, and keeps the combinations that give exactly those results.
+ * Finds the fewest known mistakes that together explain a student's results. It simulates a program with each
+ * combination of mistakes, and keeps the combinations that give exactly those results.
  */
 import { decidingLine, verdictOf } from '../judge/code.ts';
 import type { Board } from '../rules/grid.ts';
@@ -34,7 +34,9 @@ const MAX_ALTERNATIVES = 2;
 /** With fewer boards than these, some combination of two or three mistakes would fit by chance. */
 const MIN_BOARDS_FOR_TWO = 30;
 const MIN_BOARDS_FOR_THREE = 200;
-/** With more boards than this, only single mistakes are tried, because simulating thousands of combinations is too slow. */
+/**
+ * With more boards than this, only single mistakes are tried, because simulating thousands of combinations is too slow.
+ */
 const MAX_BOARDS_FOR_SEVERAL = 5000;
 const DRAWN_BOARD = 'XOXXOOOXX';
 
@@ -91,7 +93,8 @@ function withoutEquivalents(programs: Mistake[][]): Mistake[][] {
   const boards = Array.from({ length: 2 ** 9 }, (_, bits) =>
     bits.toString(2).padStart(9, '0').replaceAll('0', 'O').replaceAll('1', 'X'),
   );
-  // Some mistakes in the loop differ only if the first board is won, and others only if it is drawn.
+  // Two files are tried, because some mistakes differ only if the first board is a win, and others only if it is a
+  // draw.
   const files = [boards, [DRAWN_BOARD, ...boards]].map((each) => ({ boards: each, boardsAfterStop: [DRAWN_BOARD] }));
   const results = programs.map((program) => files.map((file) => [...resultsOf(program, file)]).join());
   return programs.filter((_, at) => results.indexOf(results[at] ?? '') === at);

@@ -1,7 +1,7 @@
 /**
- * The mistakes that students are known to make. A right program is modelled as five `Steps`, and a mistake replaces one of
- * them. `match-mistakes.ts` runs these models to find the mistakes that give a student's results, and the test suite runs
- * them to prove that the kit catches each one.
+ * The mistakes that students are known to make. A right program is modelled as five `Steps`, and a mistake replaces one
+ * of them. `match-mistakes.ts` runs these models to find the mistakes that give a student's results, and the test suite
+ * runs them to prove that the kit catches each one.
  *
  * To add a mistake, add a row to its step's table. Its sentence completes "The results match a program that".
  */
@@ -63,7 +63,9 @@ const RIGHT: Steps = {
   loop: ({ boards }, decide) => decideEach(boards, decide),
 };
 
-/** The results of a program that makes these mistakes. They come one by one, so a comparison can stop at a difference. */
+/**
+ * The results of a program that makes these mistakes. They come one by one, so a comparison can stop at a difference.
+ */
 export function resultsOf(mistakes: Mistake[], file: Boards): Iterable<ParsedResult> {
   const { find, choose, name, write, loop }: Steps = Object.assign({}, RIGHT, ...mistakes.map(({ steps }) => steps));
   const known = new Map<Board, ParsedResult[]>();
@@ -117,7 +119,9 @@ const LAST_ROW = ROWS[2];
 const LAST_COLUMN = COLUMNS[2];
 const MINOR_DIAGONAL = DIAGONALS[1];
 
-/** In `if (row) winner = ...; else winner = none;`, each check undoes the earlier ones, so only the last `lines` count. */
+/**
+ * In `if (row) winner = ...; else winner = none;`, each check undoes the earlier ones, so only the last `lines` count.
+ */
 function elseResets(kept: string, ...lines: (Line | undefined)[]): Mistake {
   return {
     sentence: `keeps a win only on ${kept}, as when an "else" resets the winner that an earlier check has found`,

@@ -13,8 +13,8 @@ export interface ParsedPath {
   /** The file's path as the student had it. */
   path: string;
   /**
-   * Canvas renames a second upload of `board.h` to `board-1.h`, so `path` has the suffix removed. This is the name with the
-   * suffix, which is needed if the student really called the file `board-1.h`.
+   * Canvas renames a second upload of `board.h` to `board-1.h`, so `path` has the suffix removed. This is the name with
+   * the suffix, which is needed if the student really called the file `board-1.h`.
    */
   renamedTo?: string;
   /** Orders a student's attempts: a later one has a greater number. It is NaN if the date cannot be read. */
@@ -54,7 +54,7 @@ const MOODLE: Platform = {
 
 const CANVAS_NAMED = /^(?<name>[^/]*?)_(?<late>LATE_|late_)?(?<id>\d+)_(?:\d+_(?<path>.+)|(?:text|link)\.html)$/s;
 const CANVAS_ANONYMOUS = /^(?<late>LATE_)?(?<name>anon)_(?<id>[^\W_]+)_(?:\d+_(?<path>.+)|(?:text|link)\.html)$/s;
-/** Canvas adds this to a name that the student has used before. */
+/** Canvas adds a number or a UUID to a file name that the student has uploaded before, as in `board-1.h`. */
 const CANVAS_SUFFIX = /(-\d{1,3}|-[\da-f]{8}(-[\da-f]{4}){3}-[\da-f]{12})+(?=(\.\w+)+$)/;
 
 /** Such as `leeann_LATE_7101_5550_main.py`. */
@@ -94,7 +94,9 @@ const BLACKBOARD: Platform = {
   },
 };
 
-/** Reads the line `Name: Ann Lee (alee)` of a receipt from Blackboard, in any language. Null if there is no such line. */
+/**
+ * Reads the line `Name: Ann Lee (alee)` of a receipt from Blackboard, in any language. Null if there is no such line.
+ */
 export function readReceipt(text: string): { name: string; id: string } | null {
   const [, name, id] = /^[^:\r\n]{1,20}: ?(.+?) \(([^()\r\n]+)\)\s*$/m.exec(text.slice(0, 400)) ?? [];
   return name && id ? { name: name.trim(), id } : null;

@@ -4,7 +4,9 @@ import { COLUMNS, LINES, ROWS } from '../rules/grid.ts';
 import { boardPicker, countLines, hasTwoWinners, isBalanced } from './board-picker.ts';
 import { makeBoards, STOP_LINE } from './exact-format.ts';
 
-/** This is mixed into the seed, so that a practice file does not repeat the secret tests of a kit with the same seed. */
+/**
+ * This is mixed into the seed, so that a practice file does not repeat the secret tests of a kit with the same seed.
+ */
 const PRACTICE_SALT = 0x70726163;
 
 /** About fifty boards in the exact format, on which every known mistake shows. `seed` is a 32-bit number. */

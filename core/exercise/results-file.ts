@@ -1,6 +1,6 @@
 /**
- * Reads a student's `results.txt` leniently, so that a wrong winner can be told from the right winner in other words. A file
- * may have millions of lines, so they are yielded one by one and never stored.
+ * Reads a student's `results.txt` leniently, so that a wrong winner can be told from the right winner in other words. A
+ * file may have millions of lines, so they are yielded one by one and never stored.
  */
 import { VERDICTS, type Verdict } from '../judge/code.ts';
 import { LINE_END } from '../text/decode.ts';
@@ -9,7 +9,7 @@ import type { ParsedResult } from './mistakes.ts';
 
 export interface ResultsLine {
   number: number;
-  /** Cut to `MAX_LINE_LENGTH`. */
+  /** The line as it was written, cut to `MAX_LINE_LENGTH`. */
   text: string;
   meaning: ParsedResult;
   /** Whether the line is the answer for a board. A blank line, a heading or an echoed board is not. */
@@ -82,7 +82,10 @@ export function looksLikeResults(text: string): boolean {
   return lines.filter(hasMeaning).length > lines.length / 2;
 }
 
-/** If one unknown word, such as `Empate`, stands at every drawn board and nowhere else, it is the student's word for a draw. */
+/**
+ * If one unknown word, such as `Empate`, stands at every drawn board and nowhere else, it is the student's word for a
+ * draw.
+ */
 function findWordForDraw(text: string, wanted: Verdict[]): string | null {
   let word: string | null = null;
   let at = 0;

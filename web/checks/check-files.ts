@@ -54,7 +54,8 @@ async function holdsResults(file: File): Promise<boolean> {
 
 /**
  * Gives the indexes of the board files among files that were dropped together. The others are taken for results. A file
- * that is dropped alone counts as boards even if the judge refuses it, unless its name or its lines are those of results.
+ * that is dropped alone counts as boards even if the judge refuses it, unless its name or its lines are those of
+ * results.
  */
 export async function findBoardFiles(files: File[]): Promise<number[]> {
   const found: number[] = [];

@@ -1,4 +1,6 @@
-/** Works out a gradebook's columns: which ones identify a student, which takes the mark, and what the mark is out of. */
+/**
+ * Works out a gradebook's columns: which ones identify a student, which takes the mark, and what the mark is out of.
+ */
 import { Refusal } from '../../../core/errors.ts';
 import type { Platform } from '../../../core/exercise/platforms.ts';
 import { quoted } from '../../../core/words.ts';
@@ -56,7 +58,9 @@ const ID =
 const MARK = /\b(grade|mark|score|points?|result|note)s?\b/i;
 const MAXIMUM = /^(max|out of|points possible)/i;
 
-/** How a title can give the maximum. The surest form comes first, so "Lab 10/14 (out of 20)" is out of 20 and not 14. */
+/**
+ * How a title can give the maximum. The surest form comes first, so "Lab 10/14 (out of 20)" is out of 20 and not 14.
+ */
 const MAXIMUM_IN_TITLE = [
   /(?:Total Pts|MaxPoints):\s*(\d+(?:[.,]\d+)?)/i,
   /(?:out of|\bmax\w*?\.?:?)\s*(\d+(?:[.,]\d+)?)/i,
@@ -84,8 +88,8 @@ export function parseDecimal(text: string): number {
 const isEnglishMoodle = (titles: string[]): boolean => titles[0] === 'Identifier' && titles.includes('Grade');
 
 /**
- * Moodle's titles are in the teacher's language, so its worksheet is recognised by its shape. The grade's column is followed
- * by the maximum, which is the same decimal in every row ("50,00"), and then by one word ("Yes" or "Ja").
+ * Moodle's titles are in the teacher's language, so its worksheet is recognised by its shape. The grade's column is
+ * followed by the maximum, which is the same decimal in every row ("50,00"), and then by one word ("Yes" or "Ja").
  */
 function moodleColumns({ titles, body }: Table): number[] {
   const participants = body.filter((row) => MOODLE_IDENTIFIER.test(textAt(row, 0)));
@@ -155,7 +159,10 @@ function defaultColumn(titles: string[], candidates: number[]): number {
 /** Removes the id or the maximum that a platform appends to an assignment's name. */
 const assignmentName = (title: string): string => title.replace(/ (\(\d+\)$|\[.*|Points Grade.*)/, '');
 
-/** The column that `--column` names: by its whole title, or else by the assignment's name, or else by a part of the title. */
+/**
+ * The column that `--column` names: by its whole title, or else by the assignment's name, or else by a part of the
+ * title.
+ */
 function namedColumn(titles: string[], candidates: number[], wanted: string): number {
   const lower = wanted.trim().toLowerCase();
   const byTitle = columnsWhere(titles, (title) => title.toLowerCase() === lower && !isAboutStudent(title));
@@ -193,7 +200,10 @@ function findMaximumColumn(titles: string[], { platform }: Format, markColumn: n
   throw new Refusal('unreadable', `it has several columns for the maximum. Keep one: ${listTitles(titles, columns)}`);
 }
 
-/** Returns a function that gives a row's maximum: from its own cell, or else from the points row, or else from the title. */
+/**
+ * Returns a function that gives a row's maximum: from its own cell, or else from the points row, or else from the
+ * title.
+ */
 function maximumReader(table: Table, format: Format, markColumn: number): (row: SheetCell[]) => StudentRow['maximum'] {
   const title = table.titles[markColumn] ?? '';
   const ownColumn = findMaximumColumn(table.titles, format, markColumn);

@@ -50,7 +50,9 @@ export function addLateness({ matches }: OpenGradebook): void {
   for (const [{ student }, match] of matches) if (student && match.kind === 'matched') student.late ??= match.row.late;
 }
 
-/** Follows the sheet's other numbers. If it has none, semicolons between the cells imply a locale with decimal commas. */
+/**
+ * Follows the sheet's other numbers. If it has none, semicolons between the cells imply a locale with decimal commas.
+ */
 function decimalSeparatorOf({ rows, delimiter }: CsvSheet): string {
   for (const { text } of rows.flat()) {
     const separator = /^\d+([.,])\d\d?$/.exec(text)?.[1];

@@ -1,4 +1,7 @@
-/** Finds each hand-in's row in a gradebook. A wrong match would give a student another's mark, so any doubt means no match. */
+/**
+ * Finds each hand-in's row in a gradebook. A wrong match would give a student another's mark, so any doubt means no
+ * match.
+ */
 import type { Platform } from '../../../core/exercise/platforms.ts';
 import { isZip } from '../hand-ins/entries.ts';
 import type { HandIn } from '../hand-ins/find.ts';
@@ -26,8 +29,8 @@ type Lookup = (keys: string[]) => StudentRow[];
 const HAVE_INTERNAL_IDS: (Platform['name'] | null)[] = ['Moodle', 'Canvas', 'Brightspace'];
 
 /**
- * Every rotation of a name's words, without accents or punctuation. "Ann Lee" gives "annlee" and "leeann", and so shares a
- * key with "Lee, Ann" and with Canvas's "leeann".
+ * Every rotation of a name's words, without accents or punctuation. "Ann Lee" gives "annlee" and "leeann", and so
+ * shares a key with "Lee, Ann" and with Canvas's "leeann".
  */
 function nameKeys(name: string): string[] {
   const withoutAccents = name.normalize('NFKD').replace(/\p{M}/gu, '');
@@ -70,7 +73,8 @@ function findCandidates(handIns: HandIn[], { platform, students }: Gradebook): C
     const namesakes = byName(nameKeys(studentNameOf(handIn)));
     let withId = byAnyId([id]);
     if (HAVE_INTERNAL_IDS.includes(handIn.platform)) {
-      // Moodle's participant 7 need not be student 7 of the teacher's own list, so the row's name must not contradict it.
+      // Moodle's participant 7 need not be student 7 of the teacher's own list, so the row's name must not contradict
+      // it.
       withId = withId.filter((row) => platform === null && (row.name === '' || namesakes.includes(row)));
     }
     const rows = [...new Set([...withId, ...byAnyId([handIn.studentNumber ?? ''])])];

@@ -45,8 +45,8 @@ function encodingOf(bytes: Buffer): Encoding {
 /** Throws a `CsvError` if a quote is never closed. */
 function parseCells(body: Buffer, delimiter: string): SheetCell[][] {
   let previousEnd: number | null = null;
-  // The parser calls this for each cell, and says only where the cell ends. A cell starts after the delimiter or the line
-  // end that follows the previous cell.
+  // The parser calls this for each cell, and says only where the cell ends. A cell starts after the delimiter or the
+  // line end that follows the previous cell.
   function cast(value: string, { bytes, quoting }: { bytes: number; quoting: boolean }): SheetCell {
     let start = 0;
     if (previousEnd !== null) {
@@ -83,7 +83,10 @@ function parseWith(body: Buffer, delimiter: string): Parsed {
   return { delimiter, rows, width, splitRows };
 }
 
-/** Tries each delimiter, and takes the one that splits the most rows. In a tie, it takes the one that gives more columns. */
+/**
+ * Tries each delimiter, and takes the one that splits the most rows. In a tie, it takes the one that gives more
+ * columns.
+ */
 function parseWithBestDelimiter(body: Buffer): Parsed {
   const results: Parsed[] = [];
   for (const delimiter of DELIMITERS) {
@@ -119,7 +122,10 @@ export class CsvSheet {
     this.delimiter = delimiter;
   }
 
-  /** The file with these cells changed. `edits` must be in the order of their rows. A short row is padded with empty cells. */
+  /**
+   * The file with these cells changed. `edits` must be in the order of their rows. A short row is padded with empty
+   * cells.
+   */
   withEdits(edits: CellEdit[]): Buffer {
     const pieces: string[] = [];
     let copiedUpTo = 0;

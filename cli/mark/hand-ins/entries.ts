@@ -9,7 +9,7 @@ import { errorCode } from '../../../core/error-code.ts';
 import { Refusal } from '../../../core/errors.ts';
 import { grouped, quoted } from '../../../core/words.ts';
 
-export interface FileEntry {
+export interface ListedFile {
   /** The path within the folder or zip, with `/` between folders. */
   path: string;
   size: number;
@@ -25,25 +25,27 @@ export interface FileEntry {
 const MAX_ENTRIES = 200_000;
 /** These folders can hold thousands of files, none of which a student wrote. */
 const NEVER_LISTED = /^(\.git|\.vs|\.venv|site-packages|__pycache__)$/;
-/** An empty folder is listed as if it held a file of this name, so that a student with an empty folder still gets a row. */
+/**
+ * An empty folder is listed as if it held a file of this name, so that a student with an empty folder still gets a row.
+ */
 export const PLACEHOLDER = '.empty';
 
 export const isZip = (path: string): boolean => /\.zip$/i.test(path);
 export const leavesFolder = (path: string): boolean => /^\/|^[a-z]:|(^|\/)\.\.(\/|$)|\0/i.test(path);
 
-const emptyEntry = (path: string): FileEntry => ({ path, size: 0, open: async () => Readable.from([]) });
+const emptyEntry = (path: string): ListedFile => ({ path, size: 0, open: async () => Readable.from([]) });
 
 function refuseIfTooMany(count: number): void {
   if (count > MAX_ENTRIES) throw new Refusal('unreadable', `it has over ${grouped(MAX_ENTRIES)} files`);
 }
 
-export function fileEntry(whole: string, path = basename(whole), stats = statSync(whole)): FileEntry {
+export function fileEntry(whole: string, path = basename(whole), stats = statSync(whole)): ListedFile {
   // A link or a device is listed as an empty file, so that a hand-in cannot make the marker read anything outside it.
   if (!stats.isFile()) return emptyEntry(path);
   return { path: path.normalize(), size: stats.size, mode: stats.mode, open: async () => createReadStream(whole) };
 }
 
-export function listFolder(folder: string, below = '', entries: FileEntry[] = []): FileEntry[] {
+export function listFolder(folder: string, below = '', entries: ListedFile[] = []): ListedFile[] {
   const names = readdirSync(join(folder, below)).filter((name) => !NEVER_LISTED.test(name));
   if (names.length === 0) entries.push(emptyEntry(posix.join(below, PLACEHOLDER)));
   for (const name of names.sort()) {
@@ -85,7 +87,7 @@ export const describeEscape = (path: string): string =>
   `It has a path that leaves its folder, ${quoted(path, 120)}, and is not opened.`;
 
 /** The `folders` that hold neither a file nor another folder. */
-function emptyFoldersOf(folders: string[], files: FileEntry[]): string[] {
+function emptyFoldersOf(folders: string[], files: ListedFile[]): string[] {
   const empty = new Set(folders);
   for (const path of [...folders, ...files.map((file) => file.path)]) {
     for (const slash of path.matchAll(/\//g)) empty.delete(path.slice(0, slash.index));
@@ -94,14 +96,14 @@ function emptyFoldersOf(folders: string[], files: FileEntry[]): string[] {
 }
 
 /** Throws a `Refusal` if the file is not a zip. The entries can be read until `close` is called. */
-export async function listZip(file: string): Promise<{ entries: FileEntry[]; close(): void }> {
+export async function listZip(file: string): Promise<{ entries: ListedFile[]; close(): void }> {
   let zip: yauzl.ZipFile | undefined;
   try {
     // The library would refuse the whole zip for one bad name, so names are decoded and checked here.
     const opened = await yauzl.openPromise(file, { autoClose: false, decodeStrings: false });
     zip = opened;
     refuseIfTooMany(opened.entryCount);
-    const entries: FileEntry[] = [];
+    const entries: ListedFile[] = [];
     const folders: string[] = [];
     for await (const entry of opened.eachEntry()) {
       const path = nameOf(entry).replace(/^(\.\/)+/, '');
@@ -124,6 +126,6 @@ export async function listZip(file: string): Promise<{ entries: FileEntry[]; clo
   }
 }
 
-export async function readEntry(entry: FileEntry): Promise<Buffer> {
+export async function readEntry(entry: ListedFile): Promise<Buffer> {
   return buffer(await entry.open());
 }

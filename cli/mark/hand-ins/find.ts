@@ -1,4 +1,7 @@
-/** Turns the paths on the command line into hand-ins. A path may be one hand-in, a whole class, or one entry of a download. */
+/**
+ * Turns the paths on the command line into hand-ins. A path may be one hand-in, a whole class, or one entry of a
+ * download.
+ */
 import { existsSync, statSync } from 'node:fs';
 import { basename, join, normalize, resolve } from 'node:path';
 import {
@@ -13,7 +16,7 @@ import { type Platform, readReceipt } from '../../../core/exercise/platforms.ts'
 import { decodeText } from '../../../core/text/decode.ts';
 import { printable } from '../../../core/words.ts';
 import { Failure, withFileErrors } from '../../failure.ts';
-import { type FileEntry, fileEntry, isZip, listFolder, listZip, PLACEHOLDER, readEntry } from './entries.ts';
+import { fileEntry, isZip, type ListedFile, listFolder, listZip, PLACEHOLDER, readEntry } from './entries.ts';
 
 export interface Student {
   name: string;
@@ -29,7 +32,7 @@ export interface HandIn {
   label: string;
   /** The path on the command line that this hand-in came from. */
   path: string;
-  entries: FileEntry[];
+  entries: ListedFile[];
   /** Why the hand-in cannot be marked, if that is known before it is unpacked. */
   problem: string | null;
   /** Null unless the hand-in is part of a class. */
@@ -51,23 +54,26 @@ interface Listing {
   path: string;
   isFolder: boolean;
   /** The files in the folder or zip. For any other file, this holds just that file. */
-  entries: FileEntry[];
+  entries: ListedFile[];
   problem: string | null;
 }
 
 const MAX_RECEIPT_BYTES = 1024 ** 2;
 
 const baseNameOf = (path: string): string => basename(resolve(path));
-const pathsOf = (entries: FileEntry[]): string[] => entries.map(({ path }) => path);
+const pathsOf = (entries: ListedFile[]): string[] => entries.map(({ path }) => path);
 
-/** A kit has secret tests and otherwise only documents. A folder that also has a program is a hand-in with its own tests. */
-function isKit(path: string, entries: FileEntry[]): boolean {
+/**
+ * A kit has secret tests and otherwise only documents. A folder that also has a program is a hand-in with its own
+ * tests.
+ */
+function isKit(path: string, entries: ListedFile[]): boolean {
   return (
     existsSync(join(path, 'data', 'secret')) && entries.every((entry) => /^data\/|\.(md|pdf|txt)$/i.test(entry.path))
   );
 }
 
-async function filesAt(path: string, isFolder: boolean): Promise<FileEntry[]> {
+async function filesAt(path: string, isFolder: boolean): Promise<ListedFile[]> {
   if (isFolder) return listFolder(path);
   return isZip(path) ? (await listZip(path)).entries : [fileEntry(path)];
 }
@@ -88,8 +94,10 @@ async function list(path: string): Promise<Listing> {
   }
 }
 
-/** The files with the folder's own name at the start of their paths, as that name may be the one that a platform gave. */
-function withOwnName({ path, isFolder, entries }: Listing): FileEntry[] {
+/**
+ * The files with the folder's own name at the start of their paths, as that name may be the one that a platform gave.
+ */
+function withOwnName({ path, isFolder, entries }: Listing): ListedFile[] {
   return isFolder
     ? entries.map((entry) => ({ ...entry, path: `${baseNameOf(path)}/${entry.path}` }))
     : [fileEntry(path)];
@@ -104,7 +112,7 @@ function problemOf({ attempts, files, hasTypedText }: StudentFiles): string | nu
 }
 
 /** A receipt only gives a student's full name, so one that cannot be read is treated as empty. */
-async function textOfReceipt(receipt: FileEntry | undefined): Promise<string> {
+async function textOfReceipt(receipt: ListedFile | undefined): Promise<string> {
   if (!receipt || receipt.refusal || receipt.size > MAX_RECEIPT_BYTES) return '';
   return readEntry(receipt).then(decodeText, () => '');
 }
@@ -112,7 +120,7 @@ async function textOfReceipt(receipt: FileEntry | undefined): Promise<string> {
 /** A class's files, grouped by student, with the entries that the groups' `source` paths refer to. */
 interface ListedClass {
   grouped: ClassFiles;
-  entries: FileEntry[];
+  entries: ListedFile[];
 }
 
 async function addClass(found: FoundHandIns, path: string, { grouped, entries }: ListedClass): Promise<void> {
@@ -166,7 +174,9 @@ function classIn(listing: Listing, isClass: boolean): ListedClass | null {
   return { grouped: groupByStudent(pathsOf(entries), isFolder ? '' : undefined), entries };
 }
 
-/** The download whose entries these paths are, as after `game-suite mark download/*`. Null if they are not such entries. */
+/**
+ * The download whose entries these paths are, as after `game-suite mark download/*`. Null if they are not such entries.
+ */
 function downloadMadeOf(listings: Listing[]): ListedClass | null {
   const entries = listings.flatMap(withOwnName);
   const download = findDownload(pathsOf(entries));
@@ -174,7 +184,10 @@ function downloadMadeOf(listings: Listing[]): ListedClass | null {
   return { grouped: download, entries };
 }
 
-/** `isClass` is `--class`: each folder or zip holds an entry for each student, even if no platform has named the entries. */
+/**
+ * `isClass` is `--class`: each folder or zip holds an entry for each student, even if no platform has named the
+ * entries.
+ */
 export async function findHandIns(paths: string[], isClass: boolean): Promise<FoundHandIns> {
   const found: FoundHandIns = { handIns: [], classes: [], strays: [] };
   const listings: Listing[] = [];

@@ -10,21 +10,26 @@ import { isResultsName } from '../../../core/files/results-names.ts';
 import { BoardFileRefusal } from '../../../core/judge/problems.ts';
 import { decodeText } from '../../../core/text/decode.ts';
 import { grouped, quoted } from '../../../core/words.ts';
+import { DATA_FILE } from '../file-names.ts';
 import { isSource, otherLanguageOf } from '../languages/index.ts';
 import { type SourceFile, stemOf } from '../languages/language.ts';
 import { NeedsReview } from '../needs-review.ts';
 import type { FileContent } from '../sandbox/files.ts';
-import { describeEscape, type FileEntry, isZip, leavesFolder, listZip, readEntry } from './entries.ts';
+import { describeEscape, isZip, type ListedFile, leavesFolder, listZip, readEntry } from './entries.ts';
 
 export interface UnpackedHandIn {
-  /** The source files in the languages that the marker knows. They are decoded, as Windows editors may save in UTF-16. */
+  /**
+   * The source files in the languages that the marker knows. They are decoded, as Windows editors may save in UTF-16.
+   */
   sources: SourceFile[];
   otherFiles: FileContent[];
   /** The paths of the student's own board files. These files are not copied: a test's boards are put in their place. */
   boardFiles: string[];
   /** The path of every file that was handed in, except for `CLUTTER`. */
   paths: string[];
-  /** A hash of the source texts, without their file names, by which identical hand-ins are found. Null without sources. */
+  /**
+   * A hash of the source texts, without their file names, by which identical hand-ins are found. Null without sources.
+   */
   fingerprint: string | null;
 }
 
@@ -44,21 +49,23 @@ const CLUTTER = /(^|\/)(\.[^/]*|__MACOSX|__pycache__|v?env|site-packages|CMakeFi
 const LIBRARY = /(^|\/)node_modules\//;
 /** Files that compilers produce. The marker builds from source, so only `--run` could have a use for them. */
 const BUILD_OUTPUT = /\.(o|obj|exe|dll|class|jar|pdb|ilk|idb|i?pch|tlog|sdf|db|pyc)$/i;
-/** A file with no extension, or with one of these, may hold the student's own boards. */
-const DATA = /(^|\/)[^./]+$|\.(txt|in|dat|data|csv|text|inp|input|ttt)$/i;
+const mayHoldBoards = (path: string): boolean => DATA_FILE.test(path) || extname(path) === '';
 
-/** Calls `use` with each zip replaced by the files in it, and closes the zips afterwards. `folder` takes copies of the zips. */
+/**
+ * Calls `use` with each zip replaced by the files in it, and closes the zips afterwards. `folder` takes copies of the
+ * zips.
+ */
 async function withZipsOpened<T>(
-  entries: FileEntry[],
+  entries: ListedFile[],
   folder: string,
-  use: (entries: FileEntry[]) => Promise<T>,
+  use: (entries: ListedFile[]) => Promise<T>,
 ): Promise<T> {
   const closers: (() => void)[] = [];
-  const files: FileEntry[] = [];
+  const files: ListedFile[] = [];
   let count = 0;
   let bytes = 0;
 
-  async function add(all: FileEntry[], prefix: string, depth: number): Promise<void> {
+  async function add(all: ListedFile[], prefix: string, depth: number): Promise<void> {
     const escaping = all.find(({ path }) => leavesFolder(path));
     if (escaping) throw new NeedsReview(describeEscape(escaping.path));
     const kept = all.filter(({ path }) => !CLUTTER.test(path) && !/node_modules\/\.bin\//.test(path));
@@ -82,7 +89,7 @@ async function withZipsOpened<T>(
     }
   }
 
-  async function addZip(entry: FileEntry, prefix: string, depth: number): Promise<void> {
+  async function addZip(entry: ListedFile, prefix: string, depth: number): Promise<void> {
     if (depth === MAX_ZIP_DEPTH)
       throw new NeedsReview(`It has zips more than ${MAX_ZIP_DEPTH} deep, and is not opened.`);
     // Reading a zip needs random access, which a stream out of another zip does not give.
@@ -102,7 +109,7 @@ async function withZipsOpened<T>(
 }
 
 /** Turns the error from a damaged zip into a `NeedsReview` that names the file. */
-async function withZipErrors<T>({ path }: FileEntry, read: () => Promise<T>): Promise<T> {
+async function withZipErrors<T>({ path }: ListedFile, read: () => Promise<T>): Promise<T> {
   try {
     return await read();
   } catch (error) {
@@ -115,13 +122,13 @@ async function withZipErrors<T>({ path }: FileEntry, read: () => Promise<T>): Pr
 }
 
 /** Notepad saves `main.py` as `main.py.txt`, and Windows hides the `.txt`, so the student never sees it. */
-function withoutHiddenExtension(entry: FileEntry, paths: Set<string>): FileEntry {
+function withoutHiddenExtension(entry: ListedFile, paths: Set<string>): ListedFile {
   const path = entry.path.replace(/\.txt$/i, '');
   return isSource(path) && !paths.has(path) ? { ...entry, path } : entry;
 }
 
 /** The smallest files that together stay within the limit. Build output is taken last, whatever its size. */
-function smallestWithin(entries: FileEntry[], limit: { files: number; bytes: number }): FileEntry[] {
+function smallestWithin(entries: ListedFile[], limit: { files: number; bytes: number }): ListedFile[] {
   let bytes = 0;
   const sorted = entries.toSorted(
     (a, b) => Number(BUILD_OUTPUT.test(a.path)) - Number(BUILD_OUTPUT.test(b.path)) || a.size - b.size,
@@ -143,27 +150,30 @@ async function hasBoards(bytes: Uint8Array): Promise<boolean> {
 
 const hashOf = (text: string): string => createHash('sha256').update(text).digest('hex');
 
-const readContent = (entry: FileEntry): Promise<Buffer> => withZipErrors(entry, () => readEntry(entry));
+const readContent = (entry: ListedFile): Promise<Buffer> => withZipErrors(entry, () => readEntry(entry));
 
 /** Whether a file holds results from one of the student's own runs, under a name such as `output.txt`. */
 function holdsOldResults(path: string, bytes: Uint8Array): boolean {
   return extname(path) === '.txt' && /^([XO] wins|Draw)\s/i.test(decodeText(bytes.subarray(0, 32)));
 }
 
-async function readSourceTexts(entries: FileEntry[]): Promise<Map<FileEntry, string>> {
+async function readSourceTexts(entries: ListedFile[]): Promise<Map<ListedFile, string>> {
   const sources = entries.filter(({ path, size }) => isSource(path) && !LIBRARY.test(path) && size <= MAX_SOURCE_BYTES);
   if (smallestWithin(sources, MAX_SOURCES).length < sources.length) {
     throw new NeedsReview(
       `It has over ${MAX_SOURCES.files} source files, or ${MAX_SOURCES.bytes / MiB} MiB of source.`,
     );
   }
-  const texts = new Map<FileEntry, string>();
+  const texts = new Map<ListedFile, string>();
   for (const entry of sources) texts.set(entry, decodeText(await readContent(entry)));
   return texts;
 }
 
-/** Canvas's `board-2.h` is normally the student's `board.h`. If the code mentions `board-2.h`, the student chose that name. */
-function originalPath({ path, renamedTo }: FileEntry, code: string[]): string {
+/**
+ * Canvas's `board-2.h` is normally the student's `board.h`. If the code mentions `board-2.h`, the student chose that
+ * name.
+ */
+function originalPath({ path, renamedTo }: ListedFile, code: string[]): string {
   if (!renamedTo || stemOf(renamedTo) === stemOf(path)) return path;
   return code.some((text) => text.includes(basename(renamedTo))) ? renamedTo : path;
 }
@@ -173,7 +183,7 @@ function fingerprintOf(texts: string[]): string | null {
   return hashOf([...new Set(texts.map(hashOf))].sort().join());
 }
 
-async function readFiles(all: FileEntry[], hasCommands: boolean): Promise<UnpackedHandIn> {
+async function readFiles(all: ListedFile[], hasCommands: boolean): Promise<UnpackedHandIn> {
   const paths = new Set(all.map(({ path }) => path));
   const entries = all.map((entry) => withoutHiddenExtension(entry, paths));
   const sourceTexts = await readSourceTexts(entries);
@@ -196,14 +206,16 @@ async function readFiles(all: FileEntry[], hasCommands: boolean): Promise<Unpack
     const bytes = await readContent(entry);
     const executableBits = (entry.mode ?? 0) & 0o111;
     if (otherLanguageOf(path)) fingerprinted.push(decodeText(bytes));
-    if (DATA.test(path) && (await hasBoards(bytes))) boardFiles.push(path);
+    if (mayHoldBoards(path) && (await hasBoards(bytes))) boardFiles.push(path);
     else if (!holdsOldResults(path, bytes)) otherFiles.push({ path, bytes, mode: 0o644 | executableBits });
   }
   const fingerprint = fingerprintOf(fingerprinted);
   return { sources, otherFiles, boardFiles, paths: entries.map(({ path }) => path), fingerprint };
 }
 
-/** `folder` is for temporary files. `hasCommands` says that `--run` was given, which may need any file of the hand-in. */
-export function unpack(entries: FileEntry[], folder: string, hasCommands: boolean): Promise<UnpackedHandIn> {
+/**
+ * `folder` is for temporary files. `hasCommands` says that `--run` was given, which may need any file of the hand-in.
+ */
+export function unpack(entries: ListedFile[], folder: string, hasCommands: boolean): Promise<UnpackedHandIn> {
   return withZipsOpened(entries, folder, (files) => readFiles(files, hasCommands));
 }

@@ -1,4 +1,7 @@
-/** Builds C and C++ with GCC. Code that works in Visual Studio or MinGW on Windows is adapted, so that it builds here too. */
+/**
+ * Builds C and C++ with GCC. Code that works in Visual Studio or MinGW on Windows is adapted, so that it builds here
+ * too.
+ */
 import { basename, dirname, extname, join, relative } from 'node:path';
 import { quoted } from '../../../core/words.ts';
 import {
@@ -19,7 +22,9 @@ const BINARY = '.program';
 const INCLUDE = /^([ \t]*#[ \t]*include[ \t]*)(["<])([^">\n]+)[">]/gm;
 const MAIN = /\b(main|_tmain)\s*\([^;{}()]*\)\s*(try\s*)?\{/;
 const EXTENSIONS = ['.c', '.cpp', '.cc', '.cxx', '.c++', '.h', '.hh', '.hpp'];
-/** Standard headers that only newer compilers have. Any other missing header without an extension is a typing mistake. */
+/**
+ * Standard headers that only newer compilers have. Any other missing header without an extension is a typing mistake.
+ */
 const NEWER_HEADERS = /^(format|print|ranges|span|expected|generator|concepts|numbers|filesystem|mdspan|flat_\w+)$/;
 
 const isHeaderFile = ({ path }: SourceFile): boolean => /\.h(h|pp)?$/i.test(path);
@@ -55,7 +60,10 @@ function withIncludesResolved(source: SourceFile, all: SourceFile[]): SourceFile
   return { ...source, text };
 }
 
-/** Visual Studio accepts `_tmain` and `void main`. The first is renamed, and the second is wrapped in a `main` that returns 0. */
+/**
+ * Visual Studio accepts `_tmain` and `void main`. The first is renamed, and the second is wrapped in a `main` that
+ * returns 0.
+ */
 function withStandardMain(source: SourceFile): SourceFile {
   const text = source.text.replace(/\b_tmain\b/g, 'main');
   const parameters = /\bvoid\s+main\s*\(([^)]*)\)/.exec(withoutCommentsOrStrings({ ...source, text }))?.[1];
@@ -66,8 +74,8 @@ function withStandardMain(source: SourceFile): SourceFile {
 }
 
 /**
- * The sets of files to try linking, largest first, because a hand-in may hold drafts that are no part of the program. They
- * are: every file without a `main` of its own; only the files whose header is included; and the entry file alone.
+ * The sets of files to try linking, largest first, because a hand-in may hold drafts that are no part of the program.
+ * They are: every file without a `main` of its own; only the files whose header is included; and the entry file alone.
  */
 function linkSets(entry: SourceFile, others: SourceFile[]): SourceFile[][] {
   const included = [entry, ...others].flatMap(includesOf);
@@ -81,8 +89,8 @@ function linkSets(entry: SourceFile, others: SourceFile[]): SourceFile[][] {
   return uniqueBy([[entry, ...distinct], [entry, ...withHeader], [entry]], ({ length }) => String(length));
 }
 
-// Each language has three compiler commands, which are tried in order. The first builds standard code, and is the quickest.
-// The second is the most lenient, so its errors are the ones that are shown if all three fail.
+// Each language has three compiler commands, which are tried in order. The first builds standard code, and is the
+// quickest. The second is the most lenient, so its errors are the ones that are shown if all three fail.
 const LENIENT = ['-include', `${SHIMS}/common.h`];
 const AS_CPP = ['g++', '-x', 'c++', '-fpermissive', '-Wno-narrowing', '-Wno-write-strings'];
 const C_COMPILERS = [
@@ -93,7 +101,8 @@ const C_COMPILERS = [
 const CPP_COMPILERS = [
   [...AS_CPP, '-std=gnu++17'],
   [...AS_CPP, '-std=gnu++2a', ...LENIENT],
-  // C++14 is Visual Studio's default. Later standards add `std::size` and `std::data`, which clash with a student's variables.
+  // C++14 is Visual Studio's default. Later standards add `std::size` and `std::data`, which clash with a student's
+  // variables.
   [...AS_CPP, '-std=gnu++14'],
 ];
 
@@ -132,10 +141,14 @@ function buildPlan(compilers: string[][], entry: SourceFile, others: SourceFile[
   };
 }
 
-/** Whether a name that the compiler does not know may be Microsoft's, or may come from a Windows header that `code` includes. */
+/**
+ * Whether a name that the compiler does not know may be Microsoft's, or may come from a Windows header that `code`
+ * includes.
+ */
 function mayBeWindowsName(name: string, code: string): boolean {
   if (/^_|_s$|^(itoa|str(lwr|upr|rev))$/.test(name)) return true;
-  // The functions and types of windows.h start with a capital. conio.h has `textcolor`, `gotoxy`, `cprintf` and the like.
+  // The functions and types of windows.h start with a capital. conio.h has `textcolor`, `gotoxy`, `cprintf` and the
+  // like.
   if (/<windows\.h>/i.test(code)) return /^[A-Z]/.test(name);
   return /<conio\.h>/i.test(code) && /^(text|goto|where|c(pr|put|scan))/.test(name);
 }

@@ -1,4 +1,6 @@
-/** Builds and runs Java. Each source is moved to the path that its package and class require, whatever it was called. */
+/**
+ * Builds and runs Java. Each source is moved to the path that its package and class require, whatever it was called.
+ */
 import { basename, dirname, join, relative } from 'node:path';
 import { quoted } from '../../../core/words.ts';
 import {
@@ -20,7 +22,10 @@ const QUICK = [
   '-Xms16m',
   '-Xmx256m',
 ];
-/** A test is too short to gain from just-in-time compiling, so a method must run ten times as often before it is compiled. */
+/**
+ * A test is too short to gain from just-in-time compiling, so a method must run ten times as often before it is
+ * compiled.
+ */
 const QUICK_RUN = [...QUICK, '-XX:CompileThresholdScaling=10'];
 const SOURCES = '.sources';
 const CLASSES = '.classes';
@@ -92,12 +97,14 @@ export const JAVA: Language = {
       '-d',
       CLASSES,
     ];
-    // The first build names only the main class, so a broken file that the program never uses does no harm. `javac` then
-    // misses a class that is declared in another class's file, so the second build names every file without its own `main`.
+    // The first build names only the main class, so a broken file that the program never uses does no harm. `javac`
+    // then misses a class that is declared in another class's file, so the second build names every file without its
+    // own `main`.
     const withHelpers = sources.filter((source) => source === main || !hasMain(source));
     const sets = withHelpers.length > 1 ? [[main], withHelpers] : [[main]];
     const folder = dirname(entry.path);
-    // A program may load its boards with `getResource`, so its own folder and the root of its packages are on the class path.
+    // A program may load its boards with `getResource`, so its own folder and the root of its packages are on the class
+    // path.
     const packageRoot = join('.', ...packageOf(entry).map(() => '..'));
     const classPath = [relative(folder, CLASSES), '.', packageRoot].join(':');
     return {
@@ -109,7 +116,8 @@ export const JAVA: Language = {
   },
   findPortabilityProblem(output, code) {
     const missing = /error: package (\S+) does not exist/.exec(output)?.[1] ?? '';
-    // A package that is not imported (`system.out`), or that claims to be Java's own (`java.utils`), is a typing mistake.
+    // A package that is not imported (`system.out`), or that claims to be Java's own (`java.utils`), is a typing
+    // mistake.
     const isImported = code.includes(`import ${missing}.`) || code.includes(`import static ${missing}.`);
     if (isImported && !missing.startsWith('java.')) {
       return `It imports ${quoted(missing)}, which is neither in the hand-in nor on this machine.`;

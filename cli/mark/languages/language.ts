@@ -28,7 +28,10 @@ export interface Language {
   uses(user: SourceFile, source: SourceFile): boolean;
   /** `others` are the hand-in's other sources in this language, the nearest first. */
   buildPlan(entry: SourceFile, others: SourceFile[]): BuildPlan;
-  /** Given a failed build's output, says why the code may still build on the student's machine. Null if it builds nowhere. */
+  /**
+   * Given a failed build's output, says why the code may still build on the student's machine. Null if it builds
+   * nowhere.
+   */
   findPortabilityProblem(output: string, code: string): string | null;
   /** A program that does nothing. If even this fails, the fault is the machine's and not a student's. */
   emptyProgram: SourceFile;
@@ -56,7 +59,9 @@ export const withoutCommentsOrStrings = ({ text }: SourceFile): string =>
 export const asArgument = (path: string): string => `./${path}`;
 export const stemOf = (path: string): string => basename(path, extname(path));
 
-/** Sorts by distance from the folder of `path`. In a tie the shorter path comes first, so `a.c` precedes `a - Copy.c`. */
+/**
+ * Sorts by distance from the folder of `path`. In a tie the shorter path comes first, so `a.c` precedes `a - Copy.c`.
+ */
 export function nearestFirst(sources: SourceFile[], path: string): SourceFile[] {
   const distance = (source: SourceFile): number => relative(dirname(path), source.path).split('/').length;
   return sources.toSorted((a, b) => distance(a) - distance(b) || a.path.length - b.path.length);

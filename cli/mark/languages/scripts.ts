@@ -21,8 +21,8 @@ function usesByImport(imports: RegExp): Language['uses'] {
 
 /**
  * Python runs this as `sitecustomize.py` before the student's program. It imitates what only Windows has, and ignores a
- * `chdir` to a folder that does not exist here. It also skips short pauses, which are meant for a person who watches. Only
- * the first 5,000 are skipped, so that an endless loop of pauses is seen as waiting and not as a timeout.
+ * `chdir` to a folder that does not exist here. It also skips short pauses, which are meant for a person who watches.
+ * Only the first 5,000 are skipped, so that an endless loop of pauses is seen as waiting and not as a timeout.
  */
 const PYTHON_START = `
 import builtins, itertools, os, sys, time
@@ -47,7 +47,10 @@ class StandIn:
 sys.modules["msvcrt_"] = sys.modules["winsound"] = StandIn
 `;
 
-/** Python's library assumes Windows if it can import `msvcrt`. So the shim is called `msvcrt_`, and the source is changed to match. */
+/**
+ * Python's library assumes Windows if it can import `msvcrt`. So the shim is called `msvcrt_`, and the source is
+ * changed to match.
+ */
 const withShimModules = (source: SourceFile): SourceFile => ({
   ...source,
   text: source.text.replace(/\bmsvcrt\b/g, 'msvcrt_'),

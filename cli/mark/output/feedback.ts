@@ -25,7 +25,9 @@ const FOR_STUDENTS: Record<RunVerdict, string> = {
 export const describeTest = ({ verdict }: HandInMark['tests'][number]): string =>
   verdict ? FOR_STUDENTS[verdict] : 'not run';
 
-/** The paragraphs of an explanation. They show at most one failing board, so that they do not give away a secret test. */
+/**
+ * The paragraphs of an explanation. They show at most one failing board, so that they do not give away a secret test.
+ */
 export function explanationParts({ cause, details, firstWrong }: MarkExplanation): string[] {
   const parts = [
     cause && paragraph(cause),

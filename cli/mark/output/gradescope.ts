@@ -1,4 +1,7 @@
-/** Makes `results.json`. Gradescope shows its `output` and the samples at once, and the secret tests only with the grades. */
+/**
+ * Makes `results.json`. Gradescope shows its `output` and the samples at once, and the secret tests only with the
+ * grades.
+ */
 import { isSample } from '../../exercise/kit-folder.ts';
 import { paragraph } from '../../exercise/text.ts';
 import type { MarkedHandIn } from '../marker.ts';
@@ -16,7 +19,8 @@ export function makeUnmarkedResults(why: string): string {
 export function makeGradescopeResults({ mark, samplesExplanation }: MarkedHandIn): string {
   const shownAtOnce = explanationParts(samplesExplanation).join('\n\n');
   if (mark.verdict === null) return makeUnmarkedResults(shownAtOnce);
-  // The full feedback speaks of the secret tests, so it is attached to one of them and stays hidden until they are shown.
+  // The full feedback speaks of the secret tests, so it is attached to one of them and stays hidden until they are
+  // shown.
   const testWithFeedback = mark.tests.find(({ name, verdict }) => !isSample(name) && verdict !== 'right');
   return asJson({
     score: mark.score,

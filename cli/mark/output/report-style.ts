@@ -1,4 +1,7 @@
-/** The class report's CSS, for a desktop, a phone and paper. Bars are SVG, because browsers do not print CSS backgrounds. */
+/**
+ * The class report's CSS, for a desktop, a phone and paper. Bars are SVG, because browsers do not print CSS
+ * backgrounds.
+ */
 export const REPORT_STYLE = `
   :root { --ink: #1c2330; --quiet: #566072; --rule: #d5d9e0; --bar: #2f6fb3; --weak: #b5462f; --look: #fff6dc; }
   * { box-sizing: border-box; }

@@ -1,4 +1,7 @@
-/** The class report: one HTML page for the teacher. The `html` template escapes every value, so a student cannot inject markup. */
+/**
+ * The class report: one HTML page for the teacher. The `html` template escapes every value, so a student cannot inject
+ * markup.
+ */
 import { html, raw } from 'hono/html';
 import { type FoundMistake, groupByMistake } from '../../../core/exercise/match-mistakes.ts';
 import { decidingLine } from '../../../core/judge/code.ts';

@@ -1,6 +1,6 @@
 /**
- * File operations for folders that a student's program can change. They never follow a link, which could lead the marker to
- * a file that the program may not see, and never block on a named pipe.
+ * File operations for folders that a student's program can change. They never follow a link, which could lead the
+ * marker to a file that the program may not see, and never block on a named pipe.
  */
 import {
   closeSync,
@@ -27,7 +27,9 @@ export interface FileContent {
   mode?: number;
 }
 
-/** Yields everything below a folder, with its relative path. It is lazy, so a caller can stop early in a huge folder. */
+/**
+ * Yields everything below a folder, with its relative path. It is lazy, so a caller can stop early in a huge folder.
+ */
 export function* walk(folder: string, below = ''): Generator<[path: string, stats: Stats]> {
   const listing = opendirSync(join(folder, below));
   try {
@@ -42,7 +44,9 @@ export function* walk(folder: string, below = ''): Generator<[path: string, stat
   }
 }
 
-/** Empties a folder. The subfolders in `kept` are emptied but stay, because creating them again for each test is slow. */
+/**
+ * Empties a folder. The subfolders in `kept` are emptied but stay, because creating them again for each test is slow.
+ */
 export function clear(folder: string, kept: Set<string>, below = ''): void {
   for (const entry of readdirSync(join(folder, below), { withFileTypes: true })) {
     const path = join(below, entry.name);
@@ -57,7 +61,9 @@ export interface DiskUse {
   bytes: number;
 }
 
-/** Whether a folder holds more than `limit`. An unreadable subfolder could hide any amount, so it counts as too much. */
+/**
+ * Whether a folder holds more than `limit`. An unreadable subfolder could hide any amount, so it counts as too much.
+ */
 export function holdsMoreThan(folder: string, limit: DiskUse): boolean {
   let files = 0;
   let bytes = 0;
@@ -89,7 +95,10 @@ export function readPart(path: string, maxBytes: number, from: 'start' | 'end' =
   }
 }
 
-/** The marker sets each file's access and modification times to this. A later time shows that a program has used the file. */
+/**
+ * The marker sets each file's access and modification times to this. A later time shows that a program has used the
+ * file.
+ */
 const LONG_AGO = new Date('2001-01-01');
 
 /** This is always false on a disk that is mounted with `noatime`. */
@@ -97,8 +106,8 @@ export const wasRead = ({ atimeMs }: Stats): boolean => atimeMs > LONG_AGO.getTi
 export const wasWritten = ({ mtimeMs }: Stats): boolean => mtimeMs > LONG_AGO.getTime();
 
 /**
- * This is synchronous on purpose. If another hand-in's process started while an executable was open for writing here, it
- * would inherit the open file, and Linux would refuse to run that executable ("Text file busy").
+ * This is synchronous on purpose. If another hand-in's process started while an executable was open for writing here,
+ * it would inherit the open file, and Linux would refuse to run that executable ("Text file busy").
  */
 export function writeFile(path: string, bytes: Uint8Array | string, mode?: number): void {
   mkdirSync(dirname(path), { recursive: true });

@@ -7,7 +7,7 @@ import type { Scratch } from './scratch.ts';
 import { findOnPath, isWithin } from './tools.ts';
 
 export interface Isolation {
-  /** As in "isolated by bubblewrap". */
+  /** The name that completes the message "isolated by ...". */
   name: string;
   /** The command line that is put before a program's own. It is started with the box as its working folder. */
   prefix(box: string): string[];
@@ -27,16 +27,23 @@ export const NO_ISOLATION: Isolation = {
   user: null,
 };
 
-/** A range of user ids that systems do not give to accounts. They are below 65,536, so they exist in a container too. */
+/**
+ * A range of user ids that systems do not give to accounts. They are below 65,536, so they exist in a container too.
+ */
 const UNUSED_USERS = [60_600, 61_100] as const;
 
-/** A tool's path with links resolved, so that it is also valid inside the sandbox. Null if the tool is not installed. */
+/**
+ * A tool's path with links resolved, so that it is also valid inside the sandbox. Null if the tool is not installed.
+ */
 function pathOf(tool: string): string | null {
   const found = findOnPath(tool);
   return found && realpathSync(found);
 }
 
-/** A `setpriv` prefix that switches to `user`, or without one drops all of root's capabilities. Null if there is no `setpriv`. */
+/**
+ * A `setpriv` prefix that switches to `user`, or without one drops all of root's capabilities. Null if there is no
+ * `setpriv`.
+ */
 function dropRoot(user: number | null): string[] | null {
   const setpriv = pathOf('setpriv');
   const how = user === null ? ['--bounding-set=-all'] : [`--reuid=${user}`, `--regid=${user}`, '--clear-groups'];
@@ -72,8 +79,9 @@ function fstabField(path: string): string {
 }
 
 /**
- * Does bubblewrap's job with util-linux, in four steps: enter new namespaces, make the mounts, change to the new root, and
- * drop privileges. The mounts are listed in an fstab, because one `mount --all` is much faster than a command for each.
+ * Does bubblewrap's job with util-linux, in four steps: enter new namespaces, make the mounts, change to the new root,
+ * and drop privileges. The mounts are listed in an fstab, because one `mount --all` is much faster than a command for
+ * each.
  */
 function unshare(mounts: Mount[], user: number | null, scratch: Scratch): Isolation | null {
   const [unshare, mount, asUser] = [pathOf('unshare'), pathOf('mount'), dropRoot(user)];
@@ -117,8 +125,8 @@ function anotherUser(user: number): Isolation | null {
 
 /**
  * The mechanisms that are installed here, best first. Under root, each is first tried with a switch to an unused user.
- * `isOwnContainer` says that the machine holds only one hand-in and the kit, as on Gradescope. There, that switch is enough
- * even without namespaces.
+ * `isOwnContainer` says that the machine holds only one hand-in and the kit, as on Gradescope. There, that switch is
+ * enough even without namespaces.
  */
 export function isolationsToTry(visibility: Visibility, scratch: Scratch, isOwnContainer: boolean): Isolation[] {
   if (process.platform === 'darwin') return [sandboxExec(visibility)];

@@ -1,4 +1,7 @@
-/** Chooses how to isolate hand-ins. Each mechanism is tested with a probe: a program that tries what a hand-in must not do. */
+/**
+ * Chooses how to isolate hand-ins. Each mechanism is tested with a probe: a program that tries what a hand-in must not
+ * do.
+ */
 import { once } from 'node:events';
 import { existsSync, realpathSync } from 'node:fs';
 import { type AddressInfo, createServer } from 'node:net';
@@ -26,7 +29,9 @@ interface SandboxOptions {
   isOwnContainer: boolean;
 }
 
-/** Compilers need these variables to find their own files. The rest of the environment may hold the teacher's secrets. */
+/**
+ * Compilers need these variables to find their own files. The rest of the environment may hold the teacher's secrets.
+ */
 const PASSED_ON = ['JAVA_HOME', 'DEVELOPER_DIR', 'SDKROOT'];
 
 const MiB = 1024 ** 2;
@@ -39,8 +44,8 @@ const LIMITS: ResourceLimits = {
 };
 
 /**
- * The probe prints a JSON list of the forbidden things that it was able to do. A hidden path may still exist as an empty
- * mount point, so a secret counts as read only if it has content.
+ * The probe prints a JSON list of the forbidden things that it was able to do. A hidden path may still exist as an
+ * empty mount point, so a secret counts as read only if it has content.
  */
 const PROBE = `
   const fs = require('fs');

@@ -1,10 +1,14 @@
-/** The file system that a hand-in sees on Linux: an empty root with the tools mounted on it, and one folder to write in. */
+/**
+ * The file system that a hand-in sees on Linux: an empty root with the tools mounted on it, and one folder to write in.
+ */
 import { chmodSync, lstatSync, mkdirSync, realpathSync, statSync, symlinkSync, writeFileSync } from 'node:fs';
 import { dirname, join, relative } from 'node:path';
 import { walk } from './files.ts';
 import { isWithin } from './tools.ts';
 
-/** The path at which a program sees its box: the one writable folder, with the hand-in's copy and the temporary files. */
+/**
+ * The path at which a program sees its box: the one writable folder, with the hand-in's copy and the temporary files.
+ */
 export const BOX = '/sandbox';
 export const BOX_TEMP = 'tmp';
 
@@ -30,7 +34,10 @@ interface Layer {
   isVisible: boolean;
 }
 
-/** Sorts the paths with parents first, and drops any that its parent already shows or hides, as `/usr` does for `/usr/bin`. */
+/**
+ * Sorts the paths with parents first, and drops any that its parent already shows or hides, as `/usr` does for
+ * `/usr/bin`.
+ */
 function layersOf({ visible, hidden }: Visibility): Layer[] {
   const wanted = [
     ...visible.map((path) => ({ path, isVisible: true })),
@@ -44,7 +51,10 @@ function layersOf({ visible, hidden }: Visibility): Layer[] {
   return layers;
 }
 
-/** Creates the root's empty mount points in `folder`. Returns the mounts to make, in order, starting with the root itself. */
+/**
+ * Creates the root's empty mount points in `folder`. Returns the mounts to make, in order, starting with the root
+ * itself.
+ */
 export function makeRoot(folder: string, visibility: Visibility): Mount[] {
   const wanted = layersOf(visibility);
   // Each mount slows every run, so a link such as /bin, which leads into /usr, is recreated as a link and not mounted.

@@ -1,6 +1,6 @@
 /**
- * Runs one command, isolated and within limits, and afterwards kills every process that it started. The command can write
- * only in its "box", a temporary folder that holds a copy of the hand-in.
+ * Runs one command, isolated and within limits, and afterwards kills every process that it started. The command can
+ * write only in its "box", a temporary folder that holds a copy of the hand-in.
  */
 import { type ChildProcess, spawn } from 'node:child_process';
 import { once } from 'node:events';
@@ -24,7 +24,9 @@ export interface SandboxCommand {
   folder: string;
   /** More environment variables. A `PATH` among them is put in front of the usual one. */
   env?: Record<string, string>;
-  /** Bytes are all available from the start. Lines are typed as a person would: one each time that the program waits. */
+  /**
+   * Bytes are all available from the start. Lines are typed as a person would: one each time that the program waits.
+   */
   stdin: Uint8Array | string[];
   limits: ResourceLimits;
 }
@@ -39,7 +41,9 @@ export interface ProcessResult {
   hasRunOutOfInput: boolean;
   /** The file that holds the whole of standard output. */
   stdoutPath: string;
-  /** `stdout` and `stderr` hold only the start and the end of a long output. The box's real path is replaced by `BOX`. */
+  /**
+   * `stdout` and `stderr` hold only the start and the end of a long output. The box's real path is replaced by `BOX`.
+   */
   stdout: string;
   stderr: string;
 }
@@ -47,14 +51,16 @@ export interface ProcessResult {
 const MAX_KEPT_BYTES = 16 * 1024;
 const POLL_MS = 50;
 /**
- * Linux reports when a program waits, so frequent polls let the next line be typed promptly. Other systems do not, so slow
- * polls give the program time to get to its next prompt.
+ * Linux reports when a program waits, so frequent polls let the next line be typed promptly. Other systems do not, so
+ * slow polls give the program time to get to its next prompt.
  */
 const TYPING_POLL_MS = process.platform === 'linux' ? 10 : 200;
 /** A busy program can seem idle for one poll, while one of its threads hands work to another. */
 const IDLE_POLLS_BEFORE_TYPING = 2;
 
-/** Holds a function for each running command that kills the command. They are called if the marker exits, as on Ctrl-C. */
+/**
+ * Holds a function for each running command that kills the command. They are called if the marker exits, as on Ctrl-C.
+ */
 const running = new Set<() => void>();
 process.on('exit', () => {
   for (const end of running) end();
@@ -69,13 +75,13 @@ function kill(pid: number): void {
 }
 
 /**
- * The shell script that runs first in the sandbox. It writes to descriptor 3 to show that the sandbox has started, sets the
- * kernel's limits, and runs the program. It does not `exec` the program, which would then be process 1 of its namespace.
- * Process 1 ignores signals that it has no handler for, so `abort()` would not work.
+ * The shell script that runs first in the sandbox. It writes to descriptor 3 to show that the sandbox has started, sets
+ * the kernel's limits, and runs the program. It does not `exec` the program, which would then be process 1 of its
+ * namespace. Process 1 ignores signals that it has no handler for, so `abort()` would not work.
  */
 function startScript({ cpuSeconds, fileBytes, memoryBytes, hasHardMemoryLimit }: ResourceLimits): string {
-  // These limit core dumps, open files, a file's size in blocks, and processor time. The soft limit on time comes a second
-  // before the hard one, so that the program dies of SIGXCPU, which tells the marker the reason.
+  // These limit core dumps, open files, a file's size in blocks, and processor time. The soft limit on time comes a
+  // second before the hard one, so that the program dies of SIGXCPU, which tells the marker the reason.
   const limits = ['-c 0', '-n 512', `-f ${fileBytes / 512}`, `-t ${cpuSeconds + 1}`, `-S -t ${cpuSeconds}`];
   if (hasHardMemoryLimit) limits.push(`-d ${memoryBytes / 1024}`);
   const ulimits = limits.map((limit) => `ulimit ${limit} 2>/dev/null`);
@@ -101,7 +107,7 @@ export class Sandbox {
   constructor(
     readonly isolation: Isolation,
     readonly scratch: Scratch,
-    /** What every command gets of the teacher's environment, `PATH` included. */
+    /** The variables of the teacher's environment that every command gets, including `PATH`. */
     private readonly env: Record<string, string>,
   ) {}
 
@@ -136,8 +142,8 @@ export class Sandbox {
   #start({ argv, box, folder, env = {}, stdin, limits }: SandboxCommand): ChildProcess {
     const { isolation } = this;
     for (const path of [BOX_TEMP, folder]) mkdirSync(join(box, path), { recursive: true });
-    // The output goes to files and not pipes. The limit on file size then applies to it, and a leftover child process cannot
-    // keep the marker waiting by holding a pipe open.
+    // The output goes to files and not pipes. The limit on file size then applies to it, and a leftover child process
+    // cannot keep the marker waiting by holding a pipe open.
     const [input = '', output = '', stderr = ''] = ['stdin', 'stdout', 'stderr'].map((name) => `${box}.${name}`);
     writeFile(input, Array.isArray(stdin) ? '' : stdin);
     const descriptors = [openSync(input, 'r'), openSync(output, 'w'), openSync(stderr, 'w')] as const;
@@ -158,7 +164,8 @@ export class Sandbox {
         cwd: box,
         env: { HOME: home, TMPDIR: home, LANG: 'C.UTF-8', ...this.env, ...env, PATH },
         stdio: [Array.isArray(stdin) ? 'pipe' : descriptors[0], descriptors[1], descriptors[2], 'pipe'],
-        // This starts a new session, so the program has no terminal, and one signal to its group reaches all its children.
+        // This starts a new session, so the program has no terminal, and one signal to its group reaches all its
+        // children.
         detached: true,
       });
     } finally {
@@ -178,7 +185,7 @@ export class Sandbox {
     child.stdio[3]?.on('data', () => {
       state.hasStarted = true;
     });
-    // A program may end while a line is on its way.
+    // Typing a line fails with EPIPE if the program has just exited, which does no harm.
     child.stdin?.on('error', () => {});
 
     const watchdog = new Watchdog(group, box, limits);

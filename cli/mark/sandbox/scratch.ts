@@ -22,7 +22,10 @@ function remove(folder: string): void {
 
 export class Scratch {
   readonly path = realpathSync(mkdtempSync(join(tmpdir(), 'game-suite-mark-')));
-  /** How often the disk has been found nearly full. If this grows while a hand-in is marked, its failures may not be its own. */
+  /**
+   * How often the disk has been found nearly full. If this grows while a hand-in is marked, its failures may not be its
+   * own.
+   */
   lowDiskCount = 0;
   #folders = 0;
 

@@ -14,12 +14,15 @@ export interface Toolchain {
 const SYSTEM = ['/usr', '/bin', '/sbin', '/lib', '/lib32', '/lib64', '/nix/store', '/gnu/store'];
 /** What toolchains read in `/etc`. The rest of it is about the machine and its users. */
 const SYSTEM_SETTINGS = /^(alternatives|ld\.so\..*|ld-musl.*|java.*|crypto-policies|mono|python.*|perl|R|dotnet)$/;
-/** The parts of an installation that a tool needs. The other parts stay hidden: `~/.local/share` holds the teacher's data. */
+/**
+ * The parts of an installation that a tool needs. The other parts stay hidden: `~/.local/share` holds the teacher's
+ * data.
+ */
 const INSTALLED = /^(bin|lib(32|64|exec)?|include|conf|release|pyvenv\.cfg|\w+-conda-linux-gnu)$/;
 
 /**
- * A version manager, such as pyenv or rustup, puts a launcher on `PATH` that looks for the real program in the teacher's
- * home folder. These arguments make each tool print a path in its real `bin` folder.
+ * A version manager, such as pyenv or rustup, puts a launcher on `PATH` that looks for the real program in the
+ * teacher's home folder. These arguments make each tool print a path in its real `bin` folder.
  */
 const PRINT_PYTHON = ['-I', '-c', 'import sys; print(sys.executable)'];
 const LOCATORS: Record<string, [command: string, ...args: string[]]> = {

@@ -23,10 +23,16 @@ function unlessEnded<T>(read: () => T, fallback: T): T {
 }
 
 const readProc = (path: string): string => unlessEnded(() => readFileSync(`/proc/${path}`, 'latin1'), '');
-/** The fields of a `stat` file after the process's name, which is in brackets and may contain spaces. The first is the state. */
+/**
+ * The fields of a `stat` file after the process's name, which is in brackets and may contain spaces. The first is the
+ * state.
+ */
 const fieldsOf = (stat: string): string[] => stat.slice(stat.lastIndexOf(')') + 2).split(' ');
 
-/** Sums the usage of `root` and its descendants, but gives up beyond `maxProcesses`. Null if the system cannot list them. */
+/**
+ * Sums the usage of `root` and its descendants, but gives up beyond `maxProcesses`. Null if the system cannot list
+ * them.
+ */
 export function usageOf(root: number, maxProcesses: number): ResourceUsage | null {
   if (!CAN_LIST_CHILDREN) return null;
   const usage: ResourceUsage = { pids: [root], cpuSeconds: 0, memoryBytes: 0, isIdle: true };
@@ -47,7 +53,9 @@ export function usageOf(root: number, maxProcesses: number): ResourceUsage | nul
   return usage;
 }
 
-/** Finds processes that have escaped from a program's process group: those that work in `folder`, or that run as `user`. */
+/**
+ * Finds processes that have escaped from a program's process group: those that work in `folder`, or that run as `user`.
+ */
 export function strayProcesses(folder: string, user: number | null): number[] {
   if (process.platform !== 'linux') return [];
   const isStray = (pid: number): boolean =>

@@ -5,7 +5,9 @@ import { usageOf } from './usage.ts';
 export interface ResourceLimits {
   cpuSeconds: number;
   memoryBytes: number;
-  /** Whether the kernel enforces `memoryBytes` too. Some runtimes reserve far more than they use, and would not start. */
+  /**
+   * Whether the kernel enforces `memoryBytes` too. Some runtimes reserve far more than they use, and would not start.
+   */
   hasHardMemoryLimit: boolean;
   /** The largest size of any one file, including standard output and standard error. */
   fileBytes: number;
@@ -14,8 +16,8 @@ export interface ResourceLimits {
 }
 
 /**
- * Why a program was stopped. `waiting` means that it was idle for too long. `clock` means that its wall-clock time ran out
- * although it was ready to run, because the machine was too busy.
+ * Why a program was stopped. `waiting` means that it was idle for too long. `clock` means that its wall-clock time ran
+ * out although it was ready to run, because the machine was too busy.
  */
 export type StopReason = 'cpu' | 'memory' | 'processes' | 'output' | 'waiting' | 'clock';
 
