@@ -2,8 +2,8 @@ import { defineConfig } from 'vitest/config';
 
 /** A project for each folder of `test/`, with what only it needs. `npm test -- --project core` runs one. */
 const PROJECTS = {
-  core: { isolate: false },
-  exhaustive: { isolate: false },
+  core: {},
+  exhaustive: {},
   web: {},
   library: {},
   cli: {},
@@ -30,6 +30,8 @@ export default defineConfig(({ mode }) => ({
     })),
     // Vitest would leave a core free, and so on two cores run one file at a time. Most of these tests wait on a process.
     maxWorkers: '100%',
+    // A worker keeps its modules from one file to the next. Loading the AWS SDK or Playwright anew takes seconds.
+    isolate: false,
     setupFiles: ['test/support/setup.ts'],
     testTimeout: 120_000 * Number(process.env.TEST_SCALE ?? 1),
     hookTimeout: 180_000,

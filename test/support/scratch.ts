@@ -1,13 +1,19 @@
 import { existsSync, mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
-import { afterAll } from 'vitest';
 
-const root = mkdtempSync(join(tmpdir(), 'game-suite-test-'));
-afterAll(() => rmSync(root, { recursive: true, force: true, maxRetries: 5 }));
+let root = null;
 
 /** An empty folder that goes when the test file is done. */
-export const scratch = () => mkdtempSync(join(root, 'dir-'));
+export function scratch() {
+  root ??= mkdtempSync(join(tmpdir(), 'game-suite-test-'));
+  return mkdtempSync(join(root, 'dir-'));
+}
+
+export function removeScratch() {
+  if (root) rmSync(root, { recursive: true, force: true, maxRetries: 5 });
+  root = null;
+}
 
 export const quietLog = { info() {}, warn() {}, error() {} };
 
