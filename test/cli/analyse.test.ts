@@ -1,11 +1,12 @@
 import { expect, test } from 'vitest';
-import { gameSuite, jsonLines } from '../support/command.ts';
+import { jsonLines } from '../support/command.ts';
+import { inProcess } from '../support/in-process.ts';
 import { folderWith } from '../support/scratch.ts';
 
-test('each position gets a line of JSON, from nine cells or from a save', () => {
+test('each position gets a line of JSON, from nine cells or from a save', async () => {
   const { cwd } = folderWith({ 'game.csv': 'O\n9,,\n,,\n,,\n' });
   const [classic, saved, over] = jsonLines(
-    gameSuite(['analyse', '--json', 'xx.oo....', 'game.csv', 'XXXOO....'], { cwd }).stdout,
+    (await inProcess(['analyse', '--json', 'xx.oo....', 'game.csv', 'XXXOO....'], { cwd })).stdout,
   );
   expect(classic).toMatchObject({ board: 'XX.OO....', turn: 'X', value: 'win', plies: 1 });
   expect(classic.moves.slice(0, 2)).toEqual([
@@ -16,34 +17,34 @@ test('each position gets a line of JSON, from nine cells or from a save', () => 
   expect(over).toEqual({ board: 'XXXOO....', turn: null, value: 'loss', plies: 0, moves: [] });
 });
 
-test("a position's own turn can be given as --first", () => {
+test("a position's own turn can be given as --first", async () => {
   for (const [board, first] of [
     ['XO.......', 'O'],
     ['9........', 'even'],
     ['90.......', 'odd'],
   ])
-    expect(jsonLines(gameSuite(['analyse', '--json', '--first', first, board]).stdout)).toMatchObject([
+    expect(jsonLines((await inProcess(['analyse', '--json', '--first', first, board])).stdout)).toMatchObject([
       { turn: first },
     ]);
 });
 
-test('a bare name is found where play saves it, unless the current folder has such a file', () => {
+test('a bare name is found where play saves it, unless the current folder has such a file', async () => {
   const [nine, seven] = ['O\n9,,\n,,\n,,\n', 'O\n7,,\n,,\n,,\n'];
   const { cwd } = folderWith({ 'assets/saved.csv': nine, 'assets/both.csv': nine, 'both.csv': seven });
-  const { stdout, stderr } = gameSuite(['analyse', '--json', 'saved.csv', 'both.csv', 'none.csv'], { cwd });
+  const { stdout, stderr } = await inProcess(['analyse', '--json', 'saved.csv', 'both.csv', 'none.csv'], { cwd });
   expect(jsonLines(stdout).map(({ board }) => board)).toEqual(['9........', '7........']);
   expect(stderr).toMatch(/^none.csv .* nor a file here or in assets/);
 });
 
-test('the grid shows each value in words', () => {
-  expect(gameSuite(['analyse', 'XX.OO....']).stdout).toMatch(
+test('the grid shows each value in words', async () => {
+  expect((await inProcess(['analyse', 'XX.OO....'])).stdout).toMatch(
     /X +\| +X +\| +wins now\*\n.*\n +O +\| +O +\| +ties\n.*\n +loses in 2/,
   );
-  expect(gameSuite(['analyse', '--game', 'numerical', '.........']).stdout).toMatch(/cell 5( +ties\*){5}\n/);
+  expect((await inProcess(['analyse', '--game', 'numerical', '.........'])).stdout).toMatch(/cell 5( +ties\*){5}\n/);
 });
 
-test('a bad position is named, and the rest are still analysed', () => {
-  const run = gameSuite(['analyse', '--json', '--game', 'classic', 'XXX......', 'XO', '1........', 'X........']);
+test('a bad position is named, and the rest are still analysed', async () => {
+  const run = await inProcess(['analyse', '--json', '--game', 'classic', 'XXX......', 'XO', '1........', 'X........']);
   expect([run.status, jsonLines(run.stdout).length]).toEqual([1, 1]);
   expect(run.stderr).toMatch(/No game reaches.*\nXO is neither.*\n.*--game says classic/);
 });

@@ -2,37 +2,40 @@ import { readdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { execaSync } from 'execa';
 import { describe, expect, test } from 'vitest';
-import { gameSuite, jsonLines } from '../support/command.ts';
+import { jsonLines } from '../support/command.ts';
 import { withTool, zipOf } from '../support/hand-ins.ts';
+import { inProcess } from '../support/in-process.ts';
 import { folderWith } from '../support/scratch.ts';
 
 const BOARDS = 'XXX\nOXO\nOOX\n\nOOX\nOXX\nXXO\n\nOOX\nXXO\nOXO\nq\n';
 const RIGHT = 'X wins\nX wins\nDraw\n';
 
 describe('exercise', () => {
-  test("writes a statement, and tests whose answers are the judge's", () => {
+  test("writes a statement, and tests whose answers are the judge's", async () => {
     const { cwd, read } = folderWith({});
-    expect(gameSuite(['exercise', 'kit', '--extra'], { cwd }).status).toBe(0);
+    expect((await inProcess(['exercise', 'kit', '--extra'], { cwd })).status).toBe(0);
     expect(read('kit/statement.md')).toContain(read('kit/data/sample/1-three-results.in'));
     expect(read('kit/data/secret/11-old-results.files/results.txt')).toMatch(/^O wins\n/);
     const inputs = readdirSync(cwd, { recursive: true }).filter((path) => path.endsWith('.in'));
     expect(inputs).toHaveLength(16);
-    gameSuite(['judge', ...inputs], { cwd });
+    await inProcess(['judge', ...inputs], { cwd });
     for (const path of inputs) expect(read(`${path}.results.txt`)).toBe(read(path.replace(/in$/, 'ans')));
   });
 
-  test('makes new secret tests each time, and records the seed with them', () => {
+  test('makes new secret tests each time, and records the seed with them', async () => {
     const { cwd, read } = folderWith({});
-    for (const kit of ['a', 'b']) gameSuite(['exercise', kit], { cwd });
-    gameSuite(['exercise', 'c', '--seed', read('a/data/secret/seed.txt').trim()], { cwd });
+    for (const kit of ['a', 'b']) await inProcess(['exercise', kit], { cwd });
+    await inProcess(['exercise', 'c', '--seed', read('a/data/secret/seed.txt').trim()], { cwd });
     const [a, b, c] = ['a', 'b', 'c'].map((kit) => read(`${kit}/data/secret/08-every-board.in`));
     expect([a === b, a === c]).toEqual([false, true]);
   });
 
-  withTool('python3')('writes a package for Kattis, whose validator and solution take its tests', () => {
+  withTool('python3')('writes a package for Kattis, whose validator and solution take its tests', async () => {
     const { cwd, read } = folderWith({});
-    expect(gameSuite(['exercise', '--kattis', 'Who-Won'], { cwd }).stderr).toContain('small letters and digits');
-    expect(gameSuite(['exercise', '--kattis', 'whowon', '--extra'], { cwd }).status).toBe(0);
+    expect((await inProcess(['exercise', '--kattis', 'Who-Won'], { cwd })).stderr).toContain(
+      'small letters and digits',
+    );
+    expect((await inProcess(['exercise', '--kattis', 'whowon', '--extra'], { cwd })).status).toBe(0);
     expect(read('whowon/problem.yaml')).toMatch(
       /^problem_format_version: 2023-07-draft\nname: .+\nuuid: [\da-f-]{36}\n$/,
     );
@@ -48,12 +51,14 @@ describe('exercise', () => {
     expect(python('input_validators/validate.py', 'XXX\nOO\nOXO\nq\n').exitCode).toBe(43);
   });
 
-  test('can be repeated, but neither mixes two kits nor overwrites an edit', () => {
+  test('can be repeated, but neither mixes two kits nor overwrites an edit', async () => {
     const { cwd, read } = folderWith({});
-    const exercise = (...args) => gameSuite(['exercise', 'kit', ...args], { cwd }).status;
-    expect([exercise(), exercise(), exercise('--seed', '2'), exercise('--extra')]).toEqual([0, 0, 1, 1]);
+    const exercise = async (...args) => (await inProcess(['exercise', 'kit', ...args], { cwd })).status;
+    expect([await exercise(), await exercise(), await exercise('--seed', '2'), await exercise('--extra')]).toEqual([
+      0, 0, 1, 1,
+    ]);
     writeFileSync(join(cwd, 'kit/statement.md'), 'Due on Friday.');
-    expect([exercise(), read('kit/statement.md')]).toEqual([1, 'Due on Friday.']);
+    expect([await exercise(), read('kit/statement.md')]).toEqual([1, 'Due on Friday.']);
   });
 });
 
@@ -68,51 +73,56 @@ describe('check', () => {
     'class.zip': zipOf({ 'leeann_1_8_results-1.txt': RIGHT, 'chenbo_2_9_notes.pdf': '' }),
     huge: Buffer.alloc(17 * 2 ** 20),
   });
-  const check = (...args) => gameSuite(['check', ...args], { cwd });
+  const check = (...args) => inProcess(['check', ...args], { cwd });
 
-  test('draws the first wrong board with its winning line', () => {
-    const { status, stdout } = check('boards', '=bad');
+  test('draws the first wrong board with its winning line', async () => {
+    const { status, stdout } = await check('boards', '=bad');
     expect(status).toBe(1);
     expect(stdout).toMatch(
       /wrong on 1 of 3 boards.* O {2}O \[X\] +Board 2: won on the minor.*expected +"X wins".*written +"Draw"/s,
     );
   });
 
-  test('exits 0 when all are right, and takes a folder for its results.txt', () => {
-    expect(check('boards', 'a')).toMatchObject({ status: 0, stdout: 'a: right on all 3 boards\n' });
+  test('exits 0 when all are right, and takes a folder for its results.txt', async () => {
+    expect(await check('boards', 'a')).toMatchObject({ status: 0, stdout: 'a: right on all 3 boards\n' });
   });
 
-  test('says how it has read the board file', () => {
-    const { stdout, stderr } = check('--json', 'boards', 'a');
+  test('says how it has read the board file', async () => {
+    const { stdout, stderr } = await check('--json', 'boards', 'a');
     const [{ summary }] = jsonLines(stdout);
     expect([summary, stderr]).toEqual([expect.stringMatching(/\w/), `boards: ${summary}\n`]);
   });
 
-  test("gives each student a line, from a class's folder or a platform's download", () => {
-    const verdicts = (path) =>
-      jsonLines(check('--json', 'boards', path).stdout).map(({ name, verdict }) => `${name} ${verdict}`);
-    expect(verdicts('class')).toEqual(['ann right', 'bo wrong', 'cy no-results']);
-    expect(verdicts('class.zip')).toEqual(['chenbo no-results', 'leeann right']);
+  test("gives each student a line, from a class's folder or a platform's download", async () => {
+    const verdicts = async (path) =>
+      jsonLines((await check('--json', 'boards', path)).stdout).map(({ name, verdict }) => `${name} ${verdict}`);
+    expect(await verdicts('class')).toEqual(['ann right', 'bo wrong', 'cy no-results']);
+    expect(await verdicts('class.zip')).toEqual(['chenbo no-results', 'leeann right']);
   });
 
-  test('gives each file a line, also after one that is missing or too large', () => {
+  test('gives each file a line, also after one that is missing or too large', async () => {
     const names = ['none', 'huge', '=bad', 'a/results.txt'];
-    expect(jsonLines(check('--json', 'boards', ...names).stdout)).toMatchObject([
+    expect(jsonLines((await check('--json', 'boards', ...names)).stdout)).toMatchObject([
       { name: 'none', verdict: 'no-results', firstWrong: null },
       { verdict: 'no-results', cause: expect.stringContaining('larger than 16 MiB') },
       { verdict: 'wrong', firstWrong: { board: 2, cells: 'OOXOXXXXO', want: 'X wins', got: 'Draw' } },
       { verdict: 'right', cause: null },
     ]);
-    expect(check('--csv', 'boards', ...names).stdout).toMatch(/^Name,Verdict.*\n'=bad,wrong,1,2,/s);
+    expect((await check('--csv', 'boards', ...names)).stdout).toMatch(/^Name,Verdict.*\n'=bad,wrong,1,2,/s);
   });
 
-  test('hints at the order when the board file is named after the results, and only then', () => {
-    for (const results of ['=bad', 'a']) expect(check(results, 'boards').stderr).toContain('Name the board file first');
-    expect(check('=bad', 'a/results.txt', 'huge').stderr).not.toContain('Name the board file first');
+  test('hints at the order when the board file is named after the results, and only then', async () => {
+    for (const results of ['=bad', 'a'])
+      expect((await check(results, 'boards')).stderr).toContain('Name the board file first');
+    expect((await check('=bad', 'a/results.txt', 'huge')).stderr).not.toContain('Name the board file first');
   });
 
-  test('refuses a bad board file', () => {
-    expect(check('=bad', 'boards')).toMatchObject({ status: 1, stdout: '', stderr: expect.stringMatching(/^=bad: /) });
+  test('refuses a bad board file', async () => {
+    expect(await check('=bad', 'boards')).toMatchObject({
+      status: 1,
+      stdout: '',
+      stderr: expect.stringMatching(/^=bad: /),
+    });
   });
 });
 
@@ -120,22 +130,24 @@ describe('tidy', () => {
   const SHEET =
     '# Game 1\r\nx,x,x\r\no,x,o\r\no,o,x\r\n\r\n# Game 2\r\no,o,x\r\no,x,x\r\nx,x,o\r\n\r\n# Game 3\r\no,o,x\r\nx,x,o\r\no,x,o\r\n';
 
-  test('prints the exact format, which --check accepts where it does not accept the original', () => {
+  test('prints the exact format, which --check accepts where it does not accept the original', async () => {
     const { cwd, read } = folderWith({ sheet: SHEET });
-    const tidy = (...args) => gameSuite(['tidy', ...args], { cwd });
-    expect(tidy('sheet').stdout).toBe(BOARDS);
-    expect(tidy('sheet', '--check')).toMatchObject({
+    const tidy = (...args) => inProcess(['tidy', ...args], { cwd });
+    expect((await tidy('sheet')).stdout).toBe(BOARDS);
+    expect(await tidy('sheet', '--check')).toMatchObject({
       status: 1,
       stdout: expect.stringContaining('sheet: line 2: a row is'),
     });
-    tidy('sheet', '-o', 'boards');
-    expect(tidy('boards', '--check')).toMatchObject({ status: 0, stdout: '' });
-    expect([tidy('sheet', '-o', 'sheet').status, read('sheet')]).toEqual([1, SHEET]);
+    await tidy('sheet', '-o', 'boards');
+    expect(await tidy('boards', '--check')).toMatchObject({ status: 0, stdout: '' });
+    expect([(await tidy('sheet', '-o', 'sheet')).status, read('sheet')]).toEqual([1, SHEET]);
   });
 
-  test('keeps one blank line between all the boards of a long file, and prints nothing of a bad one', () => {
+  test('keeps one blank line between all the boards of a long file, and prints nothing of a bad one', async () => {
     const input = 'XXXOO....\n'.repeat(20_000);
-    expect(gameSuite(['tidy', '-'], { input }).stdout).toBe(`${Array(20_000).fill('XXX\nOO.\n...\n').join('\n')}q\n`);
-    expect(gameSuite(['tidy', '-'], { input: `${input}XXXOO...\n` })).toMatchObject({ status: 1, stdout: '' });
+    expect((await inProcess(['tidy', '-'], { input })).stdout).toBe(
+      `${Array(20_000).fill('XXX\nOO.\n...\n').join('\n')}q\n`,
+    );
+    expect(await inProcess(['tidy', '-'], { input: `${input}XXXOO...\n` })).toMatchObject({ status: 1, stdout: '' });
   });
 });

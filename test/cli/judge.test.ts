@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import { execaSync } from 'execa';
 import { describe, expect, test } from 'vitest';
 import { BIN, gameSuite } from '../support/command.ts';
+import { inProcess } from '../support/in-process.ts';
 import { folderWith } from '../support/scratch.ts';
 
 const BOARDS = 'Week 3\nXXX\nOO.\n...\n\nXO.\n...\n...\n';
@@ -153,8 +154,8 @@ onUnix('an endless line is refused at once, in a small heap', () => {
 describe('the command line', () => {
   test.each(['judge', 'submit', 'serve', 'play', 'analyse', 'smoke', 'exercise', 'check', 'mark', 'tidy'])(
     '%s --help has examples',
-    (name) => {
-      expect(gameSuite([name, '--help'])).toMatchObject({
+    async (name) => {
+      expect(await inProcess([name, '--help'])).toMatchObject({
         status: 0,
         stdout: expect.stringContaining(`Examples:\n  game-suite ${name}`),
       });
@@ -167,8 +168,8 @@ describe('the command line', () => {
 
   test.each(['', 'judge', 'juge x', 'judge x --first Z', 'judge a b -o c', 'serve --port many', 'smoke nowhere'])(
     '"%s" is wrong usage',
-    (line) => {
-      expect(gameSuite(line.split(' ').filter(Boolean))).toMatchObject({ status: 2, stdout: '' });
+    async (line) => {
+      expect(await inProcess(line.split(' ').filter(Boolean))).toMatchObject({ status: 2, stdout: '' });
     },
   );
 

@@ -6,37 +6,32 @@ import { DynamoDB } from '@aws-sdk/client-dynamodb';
 import { marshall } from '@aws-sdk/util-dynamodb';
 import { execaNode } from 'execa';
 import fc from 'fast-check';
-import { afterEach, beforeEach, describe, expect, test, vi } from 'vitest';
+import { afterEach, describe, expect, test, vi } from 'vitest';
 import { backupBytes, itemsIn } from '../../cli/backup/file.ts';
-import * as backupCommand from '../../cli/backup.ts';
-import * as restoreCommand from '../../cli/restore.ts';
 import { visitorOf } from '../../functions/store/ids.ts';
 import { FORMAT } from '../../functions/tables.ts';
 import { clientConfig } from '../../local/clients.ts';
 import { BIN } from '../support/command.ts';
 import { expectedOf, RELEASES } from '../support/fixtures.ts';
+import { inProcess } from '../support/in-process.ts';
 import { startProxy } from '../support/proxy.ts';
 import { folderWith, scratch } from '../support/scratch.ts';
 import { everythingOf, SAVED_GAME, storeOneOfEach, systemAt } from '../support/system.ts';
 
-// The commands run in this process, whose signals are the test runner's.
-vi.mock('../../cli/failure.ts', async (original) => ({ ...(await original()), exitOnSignals() {}, say() {} }));
-let printed = [];
-beforeEach(() => {
-  printed = [];
-  vi.spyOn(console, 'log').mockImplementation((line) => printed.push(line));
-});
 afterEach(() => vi.useRealTimers());
 
-async function backup({ data }, file = join(scratch(), 'games.backup')) {
-  await backupCommand.run(file, { data });
+/** Runs the command on a data folder, or on a table if one is named. It gives the lines printed, or throws the message. */
+async function command(name, file, { data, table, endpoint }) {
+  const place = table ? ['--table', table, '--endpoint', endpoint] : ['--data', data];
+  const { status, stdout, stderr } = await inProcess([name, file, ...place]);
+  if (status !== 0) throw new Error(stderr);
+  return stdout.trimEnd().split('\n');
+}
+async function backup(place, file = join(scratch(), 'games.backup')) {
+  await command('backup', file, place);
   return file;
 }
-async function restore(file, options) {
-  printed = [];
-  await restoreCommand.run(file, options.table ? options : { data: options.data });
-  return printed;
-}
+const restore = (file, place) => command('restore', file, place);
 const fileOf = async (items) => join(folderWith({ backup: await buffer(backupBytes([items])) }).cwd, 'backup');
 
 test('the command backs up a running server for its owner alone, and restores it into a new folder, once', async () => {
@@ -236,9 +231,7 @@ describe('a slip', () => {
     await expect(backup(system, join(cwd, 'essay'))).rejects.toThrow('is not a backup');
     await expect(backup(system, cwd)).rejects.toThrow('it is a folder');
     await expect(backup({ data: typo }, file)).rejects.toThrow('has no database');
-    await expect(backupCommand.run(file, { table: 'typo', endpoint: system.dynamodb })).rejects.toThrow(
-      'no such table',
-    );
+    await expect(backup({ table: 'typo', endpoint: system.dynamodb }, file)).rejects.toThrow('no such table');
     await expect(restore(cwd, system)).rejects.toThrow('it is a folder');
     expect([readdirSync(cwd), read('essay'), existsSync(typo)]).toEqual([['essay'], 'my essay', false]);
   });
@@ -249,9 +242,7 @@ describe('a slip', () => {
     const file = await backup(system, join(cwd, 'nightly'));
     const proxy = await startProxy(system.dynamodb);
     proxy.fault = () => 'refuse';
-    await expect(backupCommand.run(file, { table: 'games', endpoint: proxy.url })).rejects.toThrow(
-      'Cannot use the table',
-    );
+    await expect(backup({ table: 'games', endpoint: proxy.url }, file)).rejects.toThrow('Cannot use the table');
     await proxy.close();
     expect(readdirSync(cwd)).toEqual(['nightly']);
   });
