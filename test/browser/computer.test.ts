@@ -1,33 +1,7 @@
 import { expect, test } from 'vitest';
 import { startSite } from '../support/browser.ts';
 
-const { visit } = await startSite();
-const pieces = async (person) => (await person.board()).replaceAll('.', '').length;
-
-async function against(kind, level, side) {
-  const person = await visit();
-  await person.start(kind, 'Play the computer');
-  await person.choose('Level', level);
-  await person.choose('You play', side);
-  return person;
-}
-
-test.each([
-  ['classic', 'X'],
-  ['classic', 'O'],
-  ['numerical', 'Odd'],
-  ['numerical', 'Even'],
-])('%s as %s: following the hints ties with perfect play', async (kind, side) => {
-  const ada = await against(kind, 'perfect', side);
-  for (;;) {
-    await ada.sees(/Your turn|It’s a tie/);
-    if ((await pieces(ada)) === 9) break;
-    await ada.press('Hint');
-    const [, digit, cell] = /^Try (?:(\d) in )?cell (\d)/.exec(await ada.page.getByText(/^Try /).textContent());
-    await ada.play(digit ? [Number(cell), Number(digit)] : Number(cell));
-  }
-  await ada.seesScore('0 0 1 1', '0 0 1 1');
-});
+const { visit, against } = await startSite();
 
 /** By keyboard: Next stands where the link to the review did, and so quick a click there is ignored as a double tap. */
 const stepOn = ({ button }) => button('Next').press('Enter');
@@ -76,41 +50,7 @@ test('a downloaded game offers the side that is to move, and lets you take the o
   await bo.sees('Your turn (O)');
   await bo.press('Swap sides');
   await bo.sees('Your turn (X)');
-  expect(await pieces(bo)).toBe(2);
-});
-
-test('clicking, reloading, undoing or restarting while it thinks gives it one move and no more', async () => {
-  const ada = await against('classic', 'hard', 'X');
-  // The page's clock only moves when it is told to, so the computer is still thinking during each run of clicks.
-  await ada.page.clock.install();
-  await ada.page.clock.pauseAt(Date.now() + 1000);
-  const settled = async (count) => {
-    const headline = async () => ada.page.clock.runFor(1000).then(() => ada.page.getByRole('status').textContent());
-    await expect.poll(headline).toContain('Your turn');
-    // The worker answers in order, so once this hint is shown, every earlier question has had its answer.
-    await ada.button('Hint').dispatchEvent('click');
-    await expect.poll(() => headline().then(() => ada.page.getByText(/^Try cell/).count())).toBe(1);
-    expect(await pieces(ada)).toBe(count);
-  };
-  const clickAtOnce = (...names) =>
-    ada.page.evaluate(async (labels) => {
-      for (const label of labels) {
-        [...document.querySelectorAll('button')]
-          .find((button) => (button.ariaLabel ?? button.textContent).startsWith(label))
-          .click();
-        await Promise.resolve();
-      }
-    }, names);
-
-  await clickAtOnce('Cell 1', 'Cell 2', 'Cell 3');
-  await settled(2);
-  await clickAtOnce('Undo');
-  await settled(0);
-  await clickAtOnce('Cell 1', 'Undo', 'Cell 1', 'Restart', 'Yes, restart');
-  await settled(0);
-  await clickAtOnce('Cell 5');
-  await ada.page.reload();
-  await settled(2);
+  expect(await bo.pieces()).toBe(2);
 });
 
 test('a save remembers the level and the side', async () => {

@@ -2,9 +2,9 @@ import { strFromU8, unzipSync } from 'fflate';
 import { expect, test } from 'vitest';
 import { VERSION } from '../../core/version.ts';
 import { startSite } from '../support/browser.ts';
-import { tally, visitorAt, WINS } from '../support/visitor.ts';
+import { visitorAt, WINS } from '../support/visitor.ts';
 
-const { visit, anotherTab, anotherDevice, server } = await startSite();
+const { visit, server } = await startSite();
 const ZOE = 'Zoë Lee 2 0 0 2\nBo 0 2 0 2';
 
 async function downloadEverything(person) {
@@ -43,43 +43,6 @@ test('with no server, the download has the unsent games, and says that it may la
   await ada.play(...WINS.classic);
   expect(Object.values(await downloadEverything(ada))).toContain('X\nX,X,X\nO,O,\n,,\n');
   await ada.sees('only what is on this device');
-});
-
-test('signing out waits for what is unsent, and then leaves nothing for the next person', async () => {
-  const ada = await visit();
-  await ada.openFile('profile', 'Us.txt', ZOE);
-  await ada.settle();
-  const [key, tab] = [await ada.key(), await anotherTab(ada)];
-  const [own, context] = [visitorAt(() => server.site, key), ada.page.context()];
-  await context.route('**/api/**', (route) => route.abort());
-  await ada.start('classic');
-  await ada.play(...WINS.classic);
-  await ada.follow('Your data');
-  await ada.press('Sign out');
-  expect(await ada.page.getByLabel('Your recovery link').inputValue()).toContain(key);
-  await ada.press('Yes, sign out');
-  await ada.sees('You are still signed in');
-  expect(await ada.key()).toBe(key);
-
-  await context.unrouteAll();
-  await ada.press('Sign out');
-  await Promise.all([ada.page.waitForEvent('load'), tab.page.waitForEvent('load'), ada.press('Yes, sign out')]);
-  expect((await own.all('/profiles')).map(tally)).toEqual([['3 0 0 3', '0 3 0 3']]);
-  for (const person of [ada, tab]) await person.seesScore('0 0 0 0', '0 0 0 0');
-  expect(JSON.stringify(await context.storageState())).not.toMatch(new RegExp(`${key}|Zo`));
-});
-
-test('a device with unsent changes says that another has deleted everything, and starts afresh', async () => {
-  const ada = await visit();
-  await ada.start('classic');
-  const [key, phone] = [await ada.key(), await anotherDevice(ada, '#/data')];
-  await ada.page.context().setOffline(true);
-  await ada.play(...WINS.classic);
-  await phone.press('Delete all my data');
-  await Promise.all([phone.page.waitForEvent('load'), phone.press('Yes, delete everything')]);
-  await ada.page.context().setOffline(false);
-  await Promise.all([ada.sees('deleted on another device'), ada.sees('No match here')]);
-  expect(await visitorAt(() => server.site, key).all('/matches')).toEqual([]);
 });
 
 test('the browser is asked to keep the storage once there is a match, and a visit leaves the cookie alone', async () => {

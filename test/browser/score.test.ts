@@ -1,25 +1,14 @@
 import { readFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { startSite } from '../support/browser.ts';
-import { tally, visitorAt, WINS } from '../support/visitor.ts';
+import { heading, loadUs, storedScores } from '../support/profiles.ts';
+import { visitorAt, WINS } from '../support/visitor.ts';
 
-const { visit, anotherTab, anotherDevice, server } = await startSite();
+const { visit, server } = await startSite();
 const ZERO = ['0 0 0 0', '0 0 0 0'];
 
-/** With the stored profile "Us", of A and B, loaded on the main page. */
-async function us(person) {
-  const ada = person ?? (await visit());
-  await ada.openFile('profile', 'Us.txt', 'A 0 0 0 0\nB 0 0 0 0');
-  await ada.sees('Loaded the profile “Us”');
-  return ada;
-}
-
-const storedScores = async (person) =>
-  Object.fromEntries((await person.stored('profiles')).map((profile) => [profile.name, tally(profile)]));
-const heading = (person) => person.page.locator('#profile-title').textContent();
-
 test('games in two matches that are played in turn are both added, and a download has them', async () => {
-  const ada = await us();
+  const ada = await loadUs(await visit());
   await ada.start('classic');
   await ada.play(1, 4, 2, 5);
   await ada.press('Switch to Numerical TicTacToe');
@@ -34,10 +23,10 @@ test('games in two matches that are played in turn are both added, and a downloa
 });
 
 test.each(['before', 'after'])('a game in a match under Carry on, begun %s the load, is added', async (when) => {
-  const ada = when === 'after' ? await us() : await visit();
+  const ada = when === 'after' ? await loadUs(await visit()) : await visit();
   await ada.start('classic');
   await ada.follow('Leave');
-  if (when === 'before') await us(ada);
+  if (when === 'before') await loadUs(ada);
   await ada.follow(/Two players/);
   await ada.play(...WINS.classic);
   await ada.follow('Leave');
@@ -45,21 +34,8 @@ test.each(['before', 'after'])('a game in a match under Carry on, begun %s the l
   expect(await storedScores(ada)).toEqual({ Us: ['1 0 0 1', '0 1 0 1'] });
 });
 
-test('games that end in two tabs and on another device are all added', async () => {
-  const ada = await us();
-  const [tab, phone] = [await anotherTab(ada), await anotherDevice(ada)];
-  await phone.load('profile', 'Us');
-  for (const person of [ada, tab, phone]) {
-    await person.start('classic');
-    await person.play(1, 4, 2, 5);
-  }
-  await Promise.all([ada, tab, phone].map((person) => person.cell(3).dispatchEvent('click')));
-  await Promise.all([tab.settle(), phone.settle()]);
-  expect(await storedScores(ada)).toEqual({ Us: ['3 0 0 3', '0 3 0 3'] });
-});
-
 test('a renamed profile goes on as the one profile', async () => {
-  const ada = await us();
+  const ada = await loadUs(await visit());
   await ada.start('classic');
   await ada.press('Load profile');
   await ada.press('Rename Us');
@@ -75,7 +51,7 @@ test("other people's older match keeps its own score, and the profile stays load
   await ada.page.getByLabel('Name of player 1').fill('Carol');
   await ada.play(1, 4, 2, 5);
   await ada.follow('Leave');
-  await us(ada);
+  await loadUs(ada);
   await ada.follow(/Carol/);
   await ada.play(3);
   await ada.sees('Carol (X) wins!');
@@ -95,13 +71,13 @@ test('loading the wrong profile and unloading it leaves a match its own names an
   await ada.start('classic');
   await ada.page.getByLabel('Name of player 1').fill('Carol');
   await ada.play(...WINS.classic);
-  await us(ada);
+  await loadUs(ada);
   await ada.press('Unload it');
   await Promise.all([ada.sees('Carol (X) wins!'), ada.seesScore('1 0 0 1', '0 1 0 1')]);
 });
 
 test("playing on from a review keeps the players' sides, and the profile of their match", async () => {
-  const ada = await us();
+  const ada = await loadUs(await visit());
   await ada.start('classic');
   await ada.choose('A plays', 'O');
   await ada.play(1, 4, 2, 5);
@@ -117,7 +93,7 @@ test("playing on from a review keeps the players' sides, and the profile of thei
 });
 
 test("a profile's own download opens as that profile, and a file with a shorter name as another", async () => {
-  const ada = await us();
+  const ada = await loadUs(await visit());
   await ada.press('Save profile');
   const { name, text } = await ada.download('Download file');
   await ada.press('Close');
@@ -129,7 +105,7 @@ test("a profile's own download opens as that profile, and a file with a shorter 
 });
 
 test('a stored save keeps the sides, and after opening a file the players choose them', async () => {
-  const ada = await us();
+  const ada = await loadUs(await visit());
   await ada.start('classic');
   await ada.choose('A plays', 'O');
   await ada.play(9, 1, 8, 2, 4);
@@ -147,33 +123,8 @@ test('a stored save keeps the sides, and after opening a file the players choose
   expect(await storedScores(ada)).toEqual({ Us: ['2 0 0 2', '0 2 0 2'] });
 });
 
-test.each([
-  ['all data', ['Your data'], ['Delete all my data', 'Yes, delete everything'], 0, 'Profile'],
-  ['the match', ['Matches'], [/^Delete TicTacToe/, 'Yes, delete'], 0, 'ProfileUs'],
-  ['the profile', [], ['Load profile', 'Delete Us', 'Yes, delete'], 1, 'Profile'],
-])('deleting %s on another device deletes it here too', async (what, links, buttons, matches, title) => {
-  const ada = await us();
-  await ada.start('classic');
-  await ada.play(...WINS.classic);
-  await ada.follow('Leave');
-  const phone = await anotherDevice(ada);
-  for (const link of links) await phone.follow(link);
-  for (const button of buttons) await phone.press(button);
-  const left = async () => [(await ada.stored('matches')).length, (await ada.stored('profiles')).length];
-  await expect.poll(left).toEqual([matches, what === 'the match' ? 1 : 0]);
-
-  await ada.page.reload();
-  await expect
-    .poll(async () => [await ada.page.locator('a.entry').count(), await heading(ada)])
-    .toEqual([matches, title]);
-  await ada.start('classic');
-  await ada.play(...WINS.classic);
-  await ada.sees(what === 'the match' ? 'A (X) wins!' : 'X wins!');
-  expect(await storedScores(ada)).toEqual(what === 'the match' ? { Us: ['2 0 0 2', '0 2 0 2'] } : {});
-});
-
 test.each([true, false])("the computer's games are on its own level's row (profile loaded: %s)", async (isLoaded) => {
-  const ada = isLoaded ? await us() : await visit();
+  const ada = isLoaded ? await loadUs(await visit()) : await visit();
   await ada.start('classic', 'Play the computer');
   await ada.choose('Level', 'easy');
   await ada.openFile('game', 'g.csv', 'O\nX,X,\nO,O,\n,,\n');
@@ -211,36 +162,4 @@ test('the profile and the unsent moves that format 1 left in a browser arrive', 
   await ada.sees('A (X) won');
   await expect.poll(() => heading(ada)).toBe('ProfileUs');
   expect(await storedScores(ada)).toEqual({ Us: ['2 0 0 2', '0 2 0 2'] });
-});
-
-test('a match against the computer that is open in two tabs gets one reply a move, and counts once', async () => {
-  const ada = await us();
-  await ada.start('classic', 'Play the computer');
-  await ada.choose('Level', 'perfect');
-  const tab = await anotherTab(ada);
-  await tab.seesBoard('.........');
-  for (let games = 1; games <= 2; games++) {
-    // Whatever O does, the computer then has two ways to win.
-    await ada.openFile('game', 'g.csv', 'X\nX,,X\n,O,\nO,,X\n');
-    await ada.play(4);
-    for (const person of [ada, tab]) await person.seesScore(`0 ${games} 0 ${games}`, `${games} 0 0 ${games}`);
-  }
-  await tab.settle();
-  expect(await storedScores(ada)).toEqual({ Us: ['0 2 0 2', '0 0 0 0', '2 0 0 2'] });
-  expect([await ada.page.locator('.notices').textContent(), await tab.board()]).toEqual(['', await ada.board()]);
-});
-
-test("a device that was left at the computer's turn does not end a game that another has ended", async () => {
-  const ada = await visit();
-  await expect.poll(ada.key).not.toBeNull();
-  const other = visitorAt(() => server.site, await ada.key());
-  const match = await other.start({ game: 'X\nO,O,\nX,X,\nX,,\n', computer: 'perfect', side: 'X' });
-  await ada.follow('Matches');
-  await ada.sees('Under way');
-  await other.move(match, 3);
-  // The answer comes after the computer has thought.
-  await ada.page.route('**/api/matches/*', (route) => setTimeout(() => route.continue().catch(() => {}), 700));
-  await ada.follow(/Under way/);
-  await ada.sees('The computer wins');
-  expect((await ada.stored('matches')).map(tally)).toEqual([['0 1 0 1', '1 0 0 1']]);
 });

@@ -15,7 +15,7 @@ function project(name, paths, env = {}) {
 export default defineConfig({
   test: {
     globalSetup: ['test/conformance/servers.ts', 'test/infra/shared-assemblies.ts'],
-    // The first three are tests of `npm test`, with the real thing in place of a stand-in.
+    // The first three are tests of `npm run test:all`, with the real thing in place of a stand-in.
     projects: [
       project('MinIO', ['test/aws/bucket.test.ts', 'test/aws/conditions.test.ts', 'test/aws/judge.test.ts'], {
         TEST_S3_ENDPOINT: urlOf(PORTS.minio),
@@ -23,7 +23,7 @@ export default defineConfig({
       project('DynamoDB Local', ['test/aws/games/', 'test/aws/conditions.test.ts', 'test/aws/judge.test.ts'], {
         TEST_DYNAMODB_ENDPOINT: urlOf(PORTS.dynamodb),
       }),
-      project('Node 24', ['test/infra/rehearsal.test.ts', 'test/infra/cap.test.ts'], {
+      project('Node 24', ['test/infra/rehearsal.long.test.ts', 'test/infra/cap.test.ts'], {
         TEST_LAMBDA_NODE: tool('node'),
       }),
       project('tools', ['test/conformance/']),

@@ -49,6 +49,33 @@ export async function startSite({ ownServer = false } = {}) {
   return {
     server,
     visit,
+    /** Someone new, who has started a match. `mode` is as for `start`. */
+    async playing(kind, mode) {
+      const someone = await visit();
+      await someone.start(kind, mode);
+      return someone;
+    },
+    /** Someone new, who plays `side` against the computer. */
+    async against(kind, level, side) {
+      const someone = await visit();
+      await someone.start(kind, 'Play the computer');
+      await someone.choose('Level', level);
+      await someone.choose('You play', side);
+      return someone;
+    },
+    /** Two people in an online match. `prepare` gets the guest's page before it opens the link. */
+    async hostAndGuest(kind, prepare) {
+      const host = await visit();
+      await host.start(kind, 'Play a friend');
+      const link = await host.page.getByLabel('Link to this match').inputValue();
+      const guest = await visit(null);
+      await prepare?.(guest.page);
+      await guest.page.goto(link);
+      await guest.page.getByLabel('Your name').fill('Bo');
+      await guest.press(/^Join as/);
+      await host.sees('against Bo');
+      return { host, guest, link };
+    },
     anotherTab: ({ page }, address = page.url()) => newTab(page.context(), address),
     /** The same person, as after using their recovery link. */
     async anotherDevice(owner, address) {
@@ -79,6 +106,7 @@ function person(page, server) {
         .evaluateAll((cells) =>
           cells.map((cell) => cell.firstChild.textContent.split(', ')[1].replace('empty', '.')).join(''),
         ),
+    pieces: async () => (await self.board()).replaceAll('.', '').length,
     score: () =>
       page
         .locator('.profile tbody tr')

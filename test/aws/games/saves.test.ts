@@ -8,6 +8,12 @@ const api = useApi();
 const GAME = 'O\n7,,\n2,,\n9,,\n';
 const PROFILE = 'PlayerName   W   L   T   TG\nPlayerOne    3   1   0   4\nPlayerTwo    1   3   0   4\n';
 
+/** The API gives up on long work after some seconds. With its clock stopped, a slow machine cannot fail a test. */
+function stopTheClock() {
+  vi.useFakeTimers({ toFake: ['Date'] });
+  onTestFinished(() => vi.useRealTimers());
+}
+
 describe.each([
   ['/saves', { game: GAME }, GAME],
   ['/profiles', { profile: PROFILE }, PROFILE],
@@ -96,6 +102,7 @@ describe.each([
 });
 
 test('a visitor can keep a limited number of saves, listed in pages, and can delete everything', async () => {
+  stopTheClock();
   const [ada, other] = [api.visitor(), api.visitor()];
   const names = Array.from({ length: MAX_STORED }, (_, index) => `game ${index}`);
   const { uid } = (await ada.post('/saves', { name: names[0], game: GAME })).body;
@@ -117,6 +124,7 @@ test('a visitor can keep a limited number of saves, listed in pages, and can del
 });
 
 test('100 saves that one visitor sends at once are all stored', async () => {
+  stopTheClock();
   const ada = api.visitor();
   const sent = Array.from({ length: 100 }, (_, index) => ada.post('/saves', { name: `game ${index}`, game: GAME }));
   expect((await Promise.all(sent)).map(({ status }) => status)).toEqual(Array(100).fill(201));

@@ -1,57 +1,15 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { explain } from '../../core/judge/explain.ts';
-import { judge } from '../../core/judge/judge.ts';
-import { legalMoves, play, resultOf, startPosition } from '../../core/rules/position.ts';
 import { SEPARATOR } from '../../core/text/cells.ts';
-import { ALL_BOARDS, anyBoard, anyStyle, LAYOUTS, plainVerdict, read, write } from '../support/boards.ts';
+import { anyBoard, anyStyle, LAYOUTS, plainVerdict, read, write } from '../support/boards.ts';
 
 /** Starts and ends with a board that has a piece in each row and column: without one, a sheet's blank rows are in doubt. */
 const boardsUpTo = (maxLength) =>
   fc.array(anyBoard, { maxLength, size: 'max' }).map((boards) => ['XO.OX.O.X', ...boards, 'XO.OX.O.X']);
 const someBoards = boardsUpTo(30);
-/** Every board, out of order as in a real file. */
-const SHUFFLED = ALL_BOARDS.map((_, at) => ALL_BOARDS[(at * 7919) % ALL_BOARDS.length]);
 /** For the properties that read long files, or that run once for each kind of slip. */
 const FEWER = { numRuns: fc.readConfigureGlobal().numRuns / 5 };
 const someCuts = fc.array(fc.integer({ min: 0, max: 90 }), { maxLength: 40, size: 'max' });
-const ALL_STYLES = Object.entries(LAYOUTS).flatMap(([layout, { empties }]) =>
-  [...empties].map((empty) => ({ layout, empty })),
-);
-
-test.each(ALL_STYLES)(
-  'all 19,683 boards get the verdict of a plain judge: $layout, $empty for empty',
-  async (style) => {
-    let text = '';
-    const { tally } = await judge([write(SHUFFLED, style)], (piece) => {
-      text += Buffer.from(piece);
-    });
-    const wanted = SHUFFLED.map(plainVerdict);
-    expect(text === `${wanted.join('\n')}\n`).toBe(true);
-    for (const [verdict, count] of Object.entries(tally))
-      expect(count).toBe(wanted.filter((each) => each === verdict).length);
-  },
-);
-
-test.each([[undefined], ['X'], ['O']])(
-  'a board is called impossible exactly when no game started by %s reaches it',
-  (first) => {
-    const states = new Map();
-    const seen = new Set();
-    function walk(position) {
-      if (seen.has(position.board + position.next)) return;
-      seen.add(position.board + position.next);
-      states.set(position.board, resultOf(position) ? 'finished' : 'unfinished');
-      for (const move of legalMoves(position)) walk(play(position, move));
-    }
-    for (const side of first ? [first] : ['X', 'O']) walk(startPosition('classic', side));
-    const wrong = ALL_BOARDS.filter((board) => {
-      const { state, result } = explain(board, first);
-      return state !== (states.get(board) ?? 'impossible') || result !== plainVerdict(board);
-    });
-    expect(wrong).toEqual([]);
-  },
-);
 
 test('any layout, encoding and cutting gives the verdicts of a clean file', () => {
   fc.assert(
