@@ -6,7 +6,7 @@ import { availableParallelism } from 'node:os';
 import { basename, dirname, resolve } from 'node:path';
 import pMap from 'p-map';
 import { counted, printable, quoted } from '../core/words.ts';
-import { makeFolder, writeFileWhole } from './exercise/files.ts';
+import { makeOutputFolder, writeFileWhole } from './exercise/files.ts';
 import { randomSeed, readTests, type TestCase, testsOfSeed } from './exercise/kit-folder.ts';
 import { EXIT, exitOnSignals, Failure, say, withFileErrors } from './failure.ts';
 import { addLateness, fillGradebook, type GradebookSummary, openGradebook } from './mark/gradebook/gradebook.ts';
@@ -86,7 +86,7 @@ async function prepareOutputs(paths: string[], { gradebook, feedback, report, gr
         EXIT.usage,
       );
     const isFolder = output === feedback && !isZip(output);
-    await makeFolder(isFolder ? output : dirname(output));
+    await makeOutputFolder(isFolder ? output : dirname(output));
   }
 }
 

@@ -27,12 +27,12 @@ export async function loadBoardFile(path: string): Promise<{ bytes: Buffer; file
   return { bytes, file: await withBoardFileErrors(path, () => readBoardFile(bytes)) };
 }
 
-export async function makeFolder(path: string): Promise<void> {
+export async function makeOutputFolder(path: string): Promise<void> {
   await withFileErrors('write', path, () => mkdir(path, { recursive: true }));
 }
 
 /** Creates the file's folder if necessary. */
 export async function writeFileWhole(path: string, content: string | Uint8Array): Promise<void> {
-  await makeFolder(dirname(path));
+  await makeOutputFolder(dirname(path));
   await writeWhole(path, (write) => write(Buffer.from(content)));
 }
