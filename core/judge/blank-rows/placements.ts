@@ -54,10 +54,19 @@ export function gapOfSize(size: number): GapTest {
 export const noGapNeeded: GapTest = (gap) => countBlankRows(gap) === 0;
 
 /**
- * Yields every placement in which each written row belongs to a board and each gap passes `isGap`. It searches by
- * backtracking, from the line at index `from`. Blank rows after the last of those boards are left unplaced.
+ * Yields every placement in which each written row belongs to a board and each gap passes `isGap`. Blank rows after the
+ * last of those boards are left unplaced. There can be exponentially many, so take only as many as you need.
+ *
+ * It searches by backtracking, from the line at index `from`. `deadEnds` remembers each such index from which no
+ * placement was found, so that the search does not fail there again for every way to place the boards above.
  */
-export function* placementsOf(segment: Segment, isGap: GapTest, from = 0): Generator<Placement> {
+export function* placementsOf(
+  segment: Segment,
+  isGap: GapTest,
+  from = 0,
+  deadEnds: boolean[] = [],
+): Generator<Placement> {
+  if (deadEnds[from]) return;
   const { lines, isOpenEnded, isSpreadsheet } = segment;
   const nextWritten = lines.findIndex((line, at) => at >= from && isWrittenRow(line));
   // A written row on the last two lines of an open-ended segment is left for later, as its board may not be complete.
@@ -71,11 +80,15 @@ export function* placementsOf(segment: Segment, isGap: GapTest, from = 0): Gener
   const isFirstBoard = segment.isAtTop && from === 0;
   const earliestStart = isFirstBoard && isSpreadsheet ? Math.max(nextWritten - 2, 0) : from;
   let blankRowsPassed = 0;
+  deadEnds[from] = true;
   for (let start = earliestStart; start <= nextWritten && blankRowsPassed <= MAX_BLANK_ROWS_IN_GAP; start++) {
     const hasThreeRows = isAnyRow(lines[start]) && isAnyRow(lines[start + 1]) && isAnyRow(lines[start + 2]);
     const canStartHere = isFirstBoard ? isSpreadsheet || blankRowsPassed === 0 : isGap(lines.slice(from, start));
     if (hasThreeRows && canStartHere) {
-      for (const rest of placementsOf(segment, isGap, start + 3)) yield [start, ...rest];
+      for (const rest of placementsOf(segment, isGap, start + 3, deadEnds)) {
+        deadEnds[from] = false;
+        yield [start, ...rest];
+      }
     }
     if (isBlankRow(lines[start])) blankRowsPassed++;
   }

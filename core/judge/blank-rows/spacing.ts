@@ -33,17 +33,19 @@ interface RegularPlacement {
 
 /** Blank rows at regular intervals are accepted as gaps if they are less likely than this to be a coincidence. */
 const MAX_CHANCE_OF_COINCIDENCE = 0.002;
+/** Lines on which boards can be placed in more ways than this are called ambiguous, without comparing the results. */
+const MAX_PLACEMENTS = 1000;
 
 /** `isAmbiguous` says that the lines can also be read with another spacing, and then have different results. */
 export function inferSpacing(segment: Segment): { spacing: Spacing; isAmbiguous: boolean } {
   const { lines } = segment;
-  const [best, ...others] = regularPlacements(segment);
+  const regular = regularPlacements(segment);
+  if (regular === 'too many') return { spacing: { kind: 'irregular', gapSize: 0 }, isAmbiguous: true };
+  const [best, ...others] = regular;
   const [gapless] = placementsOf(segment, noGapNeeded);
 
   if (best) {
-    // If titles or blank lines alone can separate the boards, no gap size but 0 needs to be considered.
-    const isSettledByText = best.gapSize === 0 && best.placement.length > 1;
-    const rivals = isSettledByText ? [] : others.map(({ placement }) => placement);
+    const rivals = others.map(({ placement }) => placement);
     if (gapless && !isUnlikelyByChance(lines, best) && !showsGaps(segment)) rivals.push(gapless);
     const isAmbiguous = rivals.some((rival) => !haveSameResults(lines, rival, best.placement));
     return { spacing: { kind: 'regular', gapSize: best.gapSize }, isAmbiguous };
@@ -56,11 +58,17 @@ export function inferSpacing(segment: Segment): { spacing: Spacing; isAmbiguous:
   return { spacing: { kind, gapSize: commonestGapSize(lines) }, isAmbiguous };
 }
 
-/** Every placement whose gaps all have the same size, from 0 to 3 blank rows. The smallest size comes first. */
-function regularPlacements(segment: Segment): RegularPlacement[] {
-  const all = [0, 1, 2, 3].flatMap((gapSize) =>
-    Array.from(placementsOf(segment, gapOfSize(gapSize)), (placement) => ({ gapSize, placement })),
-  );
+/** The placements whose gaps all have the same size, from 0 to 3 blank rows. The smallest size comes first. */
+function regularPlacements(segment: Segment): RegularPlacement[] | 'too many' {
+  const all: RegularPlacement[] = [];
+  for (const gapSize of [0, 1, 2, 3]) {
+    for (const placement of placementsOf(segment, gapOfSize(gapSize))) {
+      // If titles or blank lines alone can separate the boards, no other placement needs to be considered.
+      if (gapSize === 0 && placement.length > 1 && all.length === 0) return [{ gapSize, placement }];
+      if (all.length === MAX_PLACEMENTS) return 'too many';
+      all.push({ gapSize, placement });
+    }
+  }
   // If most boards are separated by blank lines, then those are the gaps. A spare blank row beside one is a mistake.
   const blankLineGaps = runsOf(segment.lines, isBlankLine).length;
   return all.filter(({ gapSize, placement }) => gapSize === 0 || blankLineGaps <= placement.length / 2);
