@@ -21,6 +21,7 @@ export const CAUSES = {
   gapOrEmpty: `ambiguous: this could be a gap or an empty board; delete it, or ${USE_DOTS}`,
   drawnOrEmpty: `ambiguous: this could be a drawn line or an empty board; delete it, or ${USE_DOTS}`,
   hiddenBoard: `these three lines could be a board; ${USE_MARKS}. If they are titles, start each with #`,
+  rowsInTitle: 'this text has three rows in it, which could be a board; remove the words, or start each line with #',
   longTitle: `more than two lines of text between boards, which could be a board; ${USE_MARKS}, or start each line with #`,
   noBoardUnderTitle: 'this title has no board under it, as the others have. Add the board, or start the line with #',
   tallGrid: 'this grid has lines of padding above and below its rows; leave one line for each row',

@@ -8,7 +8,7 @@
  *   a file that starts with the count `10` and has nine boards.
  */
 import { wordsOf } from '../text/cells.ts';
-import { couldBeRows, seriesOf } from '../text/titles.ts';
+import { couldBeRows, rowsInTitle, seriesOf } from '../text/titles.ts';
 import { counted, grouped } from '../words.ts';
 import { CAUSES } from './causes.ts';
 import type { Findings } from './findings.ts';
@@ -22,6 +22,8 @@ const MAX_REMEMBERED_TITLES = 20;
 interface Title extends FileLine {
   /** See `seriesOf`. Titles are **alike** if they have the same series, or if neither has one, as with two names. */
   series: string | null;
+  /** See `rowsInTitle`. */
+  rows: string[];
 }
 
 /** A bare number above the first board, which may say how many boards follow. */
@@ -128,8 +130,19 @@ export class GapChecker {
 
     // Blank rows above a spreadsheet's header are only a margin.
     if (isAboveFirstBoard) this.#possibleEmptyBoard = undefined;
-    this.#titles.push({ ...line, series: seriesOf(line.text) });
+    this.#titles.push({ ...line, series: seriesOf(line.text), rows: rowsInTitle(line.text) });
     if (this.#titles.length > MAX_REMEMBERED_TITLES) this.#titles.shift();
+    this.#checkForBoardInProse();
+  }
+
+  /** Refuses a board that is written inside one or two lines of text, such as `Top XOX, middle OXO, bottom XOX`. */
+  #checkForBoardInProse(): void {
+    const titles = this.#titles.slice(-MAX_TITLE_LINES).filter(({ rows }) => rows.length > 0);
+    const rows = titles.flatMap((title) => title.rows);
+    if (rows.length < 3 || !/[xo]/i.test(rows.join())) return;
+    this.#refuse(titles[0], CAUSES.rowsInTitle);
+    // The same rows must not be reported again along with the next line.
+    for (const title of titles) title.rows = [];
   }
 
   #checkForHiddenBoard(line: FileLine): void {

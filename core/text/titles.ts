@@ -109,6 +109,15 @@ export function couldBeRows(lines: string[], arePadded: boolean): boolean {
   });
 }
 
+/**
+ * Finds the rows that a title has among its words. `Top XOX, then O - O.` has two. A row is three marks, either as one
+ * word or as three, and may have the full stop of a sentence after it.
+ */
+export function rowsInTitle(title: string): string[] {
+  const words = wordsWithMarks(withoutDecoration(title)).join(' ');
+  return words.match(/(?<!\S)[-._xo]( ?)[-._xo]\1[-._xo][.!?]?(?!\S)/gi) ?? [];
+}
+
 /** Turns `--- Round 2 ---` into ` Round 2 `. */
 function withoutDecoration(line: string): string {
   return /^[-_]+([^-_].{0,200}?[^-_])[-_]+$/.exec(line)?.[1] ?? line;
