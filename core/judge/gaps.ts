@@ -2,8 +2,7 @@
  * A gap is all the lines between two boards, or above the first, or below the last. Each of those lines could be
  * skipped on its own. This file checks each gap as a whole, for two dangers that would shift the results:
  *
- * - The gap hides a board. Each of the lines `ccn`, `nce` and `eec` passes for a title, but together they could be
- *   rows.
+ * - The gap hides a board. The lines `ccn`, `nce` and `eec` each pass for a title, but could be three rows.
  * - A board is missing from it. If `Game 2` is followed at once by `Game 3`, board 2 has been lost. The same goes for
  *   a file that starts with the count `10` and has nine boards.
  */
@@ -22,7 +21,7 @@ const MAX_REMEMBERED_TITLES = 20;
 interface Title extends FileLine {
   /** See `seriesOf`. Titles are **alike** if they have the same series, or if neither has one, as with two names. */
   series: string | null;
-  /** See `rowsInTitle`. */
+  /** The rows that are written inside this title, such as `XOX` in `Top row XOX`. */
   rows: string[];
 }
 
@@ -49,9 +48,7 @@ export class GapChecker {
   /** The gap's last three lines that could be rows of a hidden board, and whether a spreadsheet has padded them. */
   #possibleRows: FileLine[] = [];
   #arePadded = false;
-  /**
-   * A line of nine blank fields among one-line boards. It is padding at the end of the file, but ambiguous elsewhere.
-   */
+  /** A line of nine blank fields among one-line boards. It is ambiguous if a board follows, and otherwise padding. */
   #possibleEmptyBoard: FileLine | undefined;
 
   constructor(private readonly findings: Findings) {}
@@ -84,7 +81,7 @@ export class GapChecker {
       const isNineOfOneKind = /^(.)\1{8}$/.test(strokes);
       const isUnderline = tokenAbove !== undefined && isTitleOrComment(tokenAbove);
       if (layout.cellCount === 9 && isNineOfOneKind && !isUnderline) this.#refuse(line, CAUSES.drawnOrEmpty);
-      // A longer drawn line cannot be a row, but it may stand between the rows of a hidden board.
+      // A line of more than three strokes cannot be a row. It is left out, since the lines around it may be rows.
       if (strokes.length > 3) return;
     }
 
@@ -99,9 +96,9 @@ export class GapChecker {
   /** Checks the gap that has just been read. Call it at the first row of each board. */
   endGap(): void {
     const titles = this.#titles;
-    this.#refuse(this.#possibleEmptyBoard, CAUSES.gapOrEmpty);
+    if (this.#possibleEmptyBoard) this.#refuse(this.#possibleEmptyBoard, CAUSES.gapOrEmpty);
     if (this.#boardsSoFar === 0) {
-      // A bare number with other titles is a count of the boards. On its own it may be the first board's title.
+      // A bare number is taken for the first board's title only if that board has no other.
       this.#firstTitles = titles.filter(({ number }) => number !== this.#declaredCount?.line || titles.length === 1);
     } else if (titles.length > 0) {
       this.#checkTitlesBetweenBoards(titles);
@@ -115,10 +112,8 @@ export class GapChecker {
 
   /** Checks the gap below the last board. Call it at the end of the file. */
   end(): void {
-    this.#refuse(
-      this.#titles.find((title) => this.#needsBoard(title)),
-      CAUSES.noBoardUnderTitle,
-    );
+    const withoutBoard = this.#titles.find((title) => this.#needsBoard(title));
+    if (withoutBoard) this.#refuse(withoutBoard, CAUSES.noBoardUnderTitle);
     if (this.#declaredCount && this.#boardsSoFar > 0 && !this.findings.isRefused) this.#checkCount(this.#declaredCount);
   }
 
@@ -139,8 +134,10 @@ export class GapChecker {
   #checkForBoardInProse(): void {
     const titles = this.#titles.slice(-MAX_TITLE_LINES).filter(({ rows }) => rows.length > 0);
     const rows = titles.flatMap((title) => title.rows);
-    if (rows.length < 3 || !/[xo]/i.test(rows.join())) return;
-    this.#refuse(titles[0], CAUSES.rowsInTitle);
+    const [first] = titles;
+    // Rows without a piece are more likely ellipses or dashes.
+    if (!first || rows.length < 3 || !/[xo]/i.test(rows.join())) return;
+    this.#refuse(first, CAUSES.rowsInTitle);
     // The same rows must not be reported again along with the next line.
     for (const title of titles) title.rows = [];
   }
@@ -148,16 +145,17 @@ export class GapChecker {
   #checkForHiddenBoard(line: FileLine): void {
     this.#possibleRows = [...this.#possibleRows.slice(-2), line];
     const texts = this.#possibleRows.map(({ text }) => text);
-    if (texts.length === 3 && couldBeRows(texts, this.#arePadded)) {
-      this.#refuse(this.#possibleRows[0], CAUSES.hiddenBoard);
-    }
+    const [first] = this.#possibleRows;
+    if (first && texts.length === 3 && couldBeRows(texts, this.#arePadded)) this.#refuse(first, CAUSES.hiddenBoard);
   }
 
   #checkTitlesBetweenBoards(titles: Title[]): void {
     const withoutBoard = this.#titleWithoutBoard(titles);
+    // More than `MAX_TITLE_LINES` are accepted if every board so far has had as many.
+    const isTooLong = titles.length > Math.max(MAX_TITLE_LINES, this.#fewestTitles);
+    const [first] = titles;
     if (withoutBoard) this.#refuse(withoutBoard, CAUSES.noBoardUnderTitle);
-    // A long title is accepted if every board has had one as long.
-    else if (titles.length > Math.max(MAX_TITLE_LINES, this.#fewestTitles)) this.#refuse(titles[0], CAUSES.longTitle);
+    else if (first && isTooLong) this.#refuse(first, CAUSES.longTitle);
   }
 
   #titleWithoutBoard(titles: Title[]): Title | undefined {
@@ -190,11 +188,8 @@ export class GapChecker {
     this.findings.refuse(line, `${mismatch}. If it is a title, start it with #`);
   }
 
-  /**
-   * Reports a problem at `line`, if there is such a line. The gap's lines so far are then not reported a second time.
-   */
-  #refuse(line: FileLine | undefined, cause: string): void {
-    if (!line) return;
+  /** Reports a problem, and forgets the doubtful lines so far, so that one mistake is not reported twice. */
+  #refuse(line: FileLine, cause: string): void {
     this.findings.refuse(line.number, cause, line.text);
     this.#possibleRows = [];
     this.#possibleEmptyBoard = undefined;

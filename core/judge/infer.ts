@@ -133,10 +133,11 @@ function inferEmptyMarks({ notation, cellCount, step }: LineFormat, rows: string
   const drawsLines = (mark: string): boolean => hasDrawnLines && rows.includes(mark.repeat(cellCount));
   const possible = seen.length > 0 ? seen : [...['-', '_'].filter((mark) => !drawsLines(mark)), BLANK];
 
-  // A file that has spaces for cells is read by a fixed-width notation, and not by splitting at spaces. In the other
-  // notations, a one-line board that has both blanks and another empty mark has lost a cell.
-  const isBlankRuledOut =
-    notation === SPACES ? step !== PACKED || seen.includes(BLANK) : cellCount === 9 && seen.length > 1;
+  // Splitting at spaces would lose the blank cells of `X O`, so a file that has such rows needs a fixed-width notation.
+  const wouldLoseBlanks = step !== PACKED || seen.includes(BLANK);
+  // If one-line boards have another mark for an empty cell, a blank among them is a cell that was left out.
+  const hasOtherEmptyMark = cellCount === 9 && seen.length > 1;
+  const isBlankRuledOut = notation === SPACES ? wouldLoseBlanks : hasOtherEmptyMark;
 
   const dashes = possible.filter((mark) => mark === '-' || mark === '_').join('');
   const blank = possible.includes(BLANK) && !isBlankRuledOut ? BLANK : '';

@@ -114,6 +114,9 @@ export function couldBeRows(lines: string[], arePadded: boolean): boolean {
  * word or as three, and may have the full stop of a sentence after it.
  */
 export function rowsInTitle(title: string): string[] {
+  // A file can have a title on every board, so this quick test spares most of them the splitting.
+  const hasThreeMarks = /([-._xo]\W*?){3}/i.test(title);
+  if (!hasThreeMarks) return [];
   const words = wordsWithMarks(withoutDecoration(title)).join(' ');
   return words.match(/(?<!\S)[-._xo]( ?)[-._xo]\1[-._xo][.!?]?(?!\S)/gi) ?? [];
 }

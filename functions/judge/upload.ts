@@ -124,8 +124,7 @@ async function writeVerdicts(
     }
     const summary = await bucket.write(to, input.source, async (write) => {
       const read = await judgeToTheEnd(bucket.read(input, signal), write);
-      // The note is written before the results are complete, so that a client which sees the results can trust the
-      // note.
+      // The note is written first, so that it is up to date by the time a client sees the new results.
       await writeReadingNote(dependencies, input, to, { text: describeSummary(read), isNeeded: !isPlainReading(read) });
       return read;
     });

@@ -44,6 +44,7 @@ export function inferSpacing(segment: Segment): { spacing: Spacing; isAmbiguous:
   const [best, ...others] = regular;
   const [gapless] = placementsOf(segment, noGapNeeded);
 
+  // The smallest gap size that fits is chosen. Every other plausible placement must then give the same results.
   if (best) {
     const rivals = others.map(({ placement }) => placement);
     if (gapless && !isUnlikelyByChance(lines, best) && !showsGaps(segment)) rivals.push(gapless);
@@ -53,6 +54,7 @@ export function inferSpacing(segment: Segment): { spacing: Spacing; isAmbiguous:
 
   if (gapless && showsNoGaps(segment)) return { spacing: { kind: 'gapless', gapSize: 0 }, isAmbiguous: false };
 
+  // No one gap size fits, so either the gaps vary or a row is missing. The resolver will find out which.
   const kind = countBlankRows(lines) > 0 ? 'irregular' : 'regular';
   const isAmbiguous = gapless !== undefined && !showsGaps(segment);
   return { spacing: { kind, gapSize: commonestGapSize(lines) }, isAmbiguous };
@@ -127,7 +129,7 @@ export function findGapsAtStart(lines: FileLine[]): FileLine | undefined {
   const startsTwoGaps = (start: number): boolean =>
     [1, 2, 3].some((size) => isGapAt(start, size) && isGapAt(start + size + 3, size));
 
-  // The first written row may be the last, the middle or the top row of its board.
+  // The first written row may be any row of its board, so that board ends 1, 2 or 3 rows from here.
   const start = [1, 2, 3].find(startsTwoGaps);
   if (start === undefined) return undefined;
   return rows.slice(0, start + 4).every(isAnyRow) ? rows[start] : undefined;
