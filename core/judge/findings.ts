@@ -13,10 +13,10 @@ export interface ReadSummary {
   boards: number;
   /** A short description of the file's layout. There may be several if files were joined. */
   layouts: string[];
-  /** How many titles, comments and drawn lines were skipped, and the line numbers of the first few. */
+  /** How many lines were skipped, such as titles and comments, and the line numbers of the first few. */
   skipped: number;
   skippedLines: number[];
-  /** The line of the stop word, but only if there are boards after it, which were not judged. */
+  /** The line of the stop word, but only if there may be boards after it, which were not judged. */
   stoppedAt: number | null;
 }
 

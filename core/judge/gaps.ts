@@ -112,6 +112,7 @@ export class GapChecker {
 
   /** Checks the gap below the last board. Call it at the end of the file. */
   end(): void {
+    if (this.#possibleEmptyBoard) this.findings.addSkippedLine(this.#possibleEmptyBoard.number);
     const withoutBoard = this.#titles.find((title) => this.#needsBoard(title));
     if (withoutBoard) this.#refuse(withoutBoard, CAUSES.noBoardUnderTitle);
     if (this.#declaredCount && this.#boardsSoFar > 0 && !this.findings.isRefused) this.#checkCount(this.#declaredCount);

@@ -23,6 +23,7 @@ export interface ReaderOptions {
 const STOP_WORD = /^[\s"',;|]*(q|quit|end)[\s"',;|]*$/i;
 /**
  * This many lines after the stop word are searched for boards, so that the summary can say that some were not judged.
+ * If the file is longer than that, the summary says the same, because nothing is known about the rest.
  */
 const LINES_AFTER_STOP = 100;
 
@@ -137,7 +138,8 @@ export class BoardReader {
 
   #lookForUnjudgedBoard(raw: string): void {
     const token = classify(normalise(raw), this.#parser.layout);
-    if (isCells(token)) this.#findings.summary.stoppedAt = this.#stopLine;
+    const isLastLineSearched = this.#line === this.#stopLine + LINES_AFTER_STOP;
+    if (isCells(token) || isLastLineSearched) this.#findings.summary.stoppedAt = this.#stopLine;
   }
 }
 

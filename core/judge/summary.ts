@@ -24,7 +24,7 @@ export function describeReading({ layouts, skipped, skippedLines, stoppedAt }: R
     const more = skipped > skippedLines.length ? ` and ${grouped(skipped - skippedLines.length)} more` : '';
     parts.push(`skipped line${skipped > 1 ? 's' : ''} ${skippedLines.join(', ')}${more}`);
   }
-  if (stoppedAt !== null) parts.push(`stopped by line ${stoppedAt}, so the boards after it were not judged`);
+  if (stoppedAt !== null) parts.push(`stopped by line ${stoppedAt}, so any boards after it were not judged`);
   return parts.join('; ');
 }
 

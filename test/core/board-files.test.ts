@@ -193,7 +193,7 @@ describe('accepted', () => {
     const text = file('Week 3/id,a,b,c,d,e,f,g,h,i/1,x,x,x,o,o,,,,/q/2,x,x,x,o,o,,,,');
     expect(describeReading(read(text))).toBe(
       'read as one board a line, cells between commas from column 2, blank for empty; skipped lines 1, 2; ' +
-        'stopped by line 4, so the boards after it were not judged',
+        'stopped by line 4, so any boards after it were not judged',
     );
     expect(describeReading(read(file('XXX/OO./.../q/Bye')))).toBe('read as three rows a board');
   });

@@ -169,13 +169,14 @@ export class BlankRowResolver {
     }
 
     // Blank rows above the first board or below the last are dropped, unless there are enough to be an empty board.
-    // A spreadsheet, though, may end with any number.
+    // A spreadsheet, though, may end with any number. The summary then lists them, in case a board was meant.
     const endOfLastBoard = (placement.at(-1) ?? -3) + 3;
     const above = segment.isAtTop ? queue.slice(0, placement[0]).filter(isBlankRow) : [];
-    const below = isOpenEnded || this.isSpreadsheet ? [] : queue.slice(endOfLastBoard).filter(isBlankRow);
+    const below = isOpenEnded ? [] : queue.slice(endOfLastBoard).filter(isBlankRow);
     if (above.length >= 3 + spacing.gapSize) this.#refuse(above[0], CAUSES.gapOrEmpty);
-    else if (below.length >= 3) this.#refuse(below[0], CAUSES.gapOrEmpty);
+    else if (below.length >= 3 && !this.isSpreadsheet) this.#refuse(below[0], CAUSES.gapOrEmpty);
     else this.#dequeue(isOpenEnded ? endOfLastBoard : queue.length, placement);
+    if (below.length >= 3) for (const row of below) this.findings.addSkippedLine(row.number);
   }
 
   /**
