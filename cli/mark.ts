@@ -16,7 +16,7 @@ import { LANGUAGES } from './mark/languages/index.ts';
 import { type MarkedHandIn, Marker } from './mark/marker.ts';
 import { writeFeedback } from './mark/output/feedback.ts';
 import { makeGradescopeResults, makeUnmarkedResults } from './mark/output/gradescope.ts';
-import { makeReport } from './mark/output/report.ts';
+import { writeReport } from './mark/output/report.ts';
 import { describeChoice, describeClass, makeMarksCsv, makeTable, needsReview } from './mark/output/table.ts';
 import { openSandbox } from './mark/sandbox/probe.ts';
 import { Scratch } from './mark/sandbox/scratch.ts';
@@ -215,7 +215,7 @@ async function markAndWrite(paths: string[], options: Options): Promise<void> {
       missing: filled?.missing ?? null,
       gradebookNotes: filled?.notes ?? [],
     };
-    await writeFileWhole(report, await makeReport(facts));
+    await writeReport(report, facts);
     say(`The report is in ${printable(report)}.`);
   }
   if (all.some(needsReview)) process.exitCode = EXIT.failed;

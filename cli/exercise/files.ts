@@ -1,10 +1,12 @@
 /** Reading and writing the files of the exercise's commands. */
 import { mkdir } from 'node:fs/promises';
-import { dirname } from 'node:path';
+import { basename, dirname } from 'node:path';
 import { type BoardFile, readBoardFile, refuseIfTooLargeToCheck } from '../../core/exercise/board-file.ts';
-import { withFileErrors } from '../failure.ts';
+import { printable } from '../../core/words.ts';
+import { say, withFileErrors } from '../failure.ts';
 import { readChunks, withBoardFileErrors } from '../io/input.ts';
 import { writeWhole } from '../io/output.ts';
+import { keepOthersResults } from '../judge/keep.ts';
 
 export const CHUNK_BYTES = 64 * 1024;
 
@@ -35,4 +37,18 @@ export async function makeOutputFolder(path: string): Promise<void> {
 export async function writeFileWhole(path: string, content: string | Uint8Array): Promise<void> {
   await makeOutputFolder(dirname(path));
   await writeWhole(path, (write) => write(Buffer.from(content)));
+}
+
+/**
+ * Writes a file that a teacher may go on to edit, such as feedback. If the file at `path` is not as this command last
+ * left it, that file is first copied aside, and a message says where.
+ */
+export async function writeKeepingEdits(path: string, content: string | Uint8Array): Promise<void> {
+  async function beforeReplacing(draft: string, target: string): Promise<void> {
+    const kept = await keepOthersResults(draft, target);
+    if (kept)
+      say(`${printable(path)}: edited, or not written by this command, so it is kept as ${printable(basename(kept))}`);
+  }
+  await makeOutputFolder(dirname(path));
+  await writeWhole(path, (write) => write(Buffer.from(content)), { beforeReplacing });
 }

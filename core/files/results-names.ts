@@ -35,7 +35,7 @@ export function isBoardFileName(name: string): boolean {
 
 /** Names the copy that `keepCopy` makes, such as `results.kept-1a2b3c4d.txt`. `hash` is in hex. */
 export function keptName(name: string, hash: string): string {
-  return name.replace(/\.txt$/i, `.kept-${hash.slice(0, 8)}.txt`);
+  return name.replace(/(\.\w+)?$/, (extension) => `.kept-${hash.slice(0, 8)}${extension.toLowerCase()}`);
 }
 
 /** The operations that `keepCopy` needs from a disk or a bucket. */

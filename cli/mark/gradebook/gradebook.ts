@@ -1,7 +1,7 @@
 /** Enters the marks in a copy of the gradebook that the teacher has exported. */
 import { extname } from 'node:path';
 import { counted, printable, quoted } from '../../../core/words.ts';
-import { readWhole, writeFileWhole } from '../../exercise/files.ts';
+import { readWhole, writeKeepingEdits } from '../../exercise/files.ts';
 import { withFileErrors } from '../../failure.ts';
 import type { HandIn } from '../hand-ins/find.ts';
 import type { MarkedHandIn } from '../marker.ts';
@@ -124,7 +124,7 @@ export async function fillGradebook(
 ): Promise<GradebookSummary> {
   const { title, students, target } = gradebook;
   const decisions = all.map((marked) => decide(marked, gradebook, mayReplace));
-  await writeFileWhole(target, withGrades(gradebook, decisions));
+  await writeKeepingEdits(target, withGrades(gradebook, decisions));
 
   const entered = decisions.filter(({ kind }) => kind === 'enter' || kind === 'already-entered').length;
   const maximum = students.map((row) => row.maximum).find((each) => typeof each === 'number');

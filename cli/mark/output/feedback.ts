@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { zipSync } from 'fflate';
 import { cutName, fileNameFor, freeName } from '../../../core/names.ts';
 import { counted, printable } from '../../../core/words.ts';
-import { writeFileWhole } from '../../exercise/files.ts';
+import { writeKeepingEdits } from '../../exercise/files.ts';
 import { drawWrongBoard, paragraph } from '../../exercise/text.ts';
 import type { MarkExplanation } from '../cause.ts';
 import { isZip } from '../hand-ins/entries.ts';
@@ -70,9 +70,9 @@ export async function writeFeedback(target: string, all: MarkedHandIn[]): Promis
   }
   if (isZip(target)) {
     const files = Object.fromEntries([...texts].map(([name, text]) => [name, Buffer.from(text)]));
-    await writeFileWhole(target, zipSync(files));
+    await writeKeepingEdits(target, zipSync(files));
   } else {
-    for (const [name, text] of texts) await writeFileWhole(join(target, name), text);
+    for (const [name, text] of texts) await writeKeepingEdits(join(target, name), text);
   }
   return texts.size;
 }

@@ -7,6 +7,7 @@ import { type FoundMistake, groupByMistake } from '../../../core/exercise/match-
 import { decidingLine } from '../../../core/judge/code.ts';
 import { type Board, CELLS, EMPTY, pieceAt, rowsOf } from '../../../core/rules/grid.ts';
 import { counted, printable } from '../../../core/words.ts';
+import { writeKeepingEdits } from '../../exercise/files.ts';
 import type { MarkedHandIn } from '../marker.ts';
 import { isPassed } from '../verdict.ts';
 import { REPORT_STYLE } from './report-style.ts';
@@ -169,7 +170,7 @@ function everyoneSection(all: MarkedHandIn[]): Html {
     <tbody>${rows}</tbody></table>`;
 }
 
-export async function makeReport(facts: ClassFacts): Promise<string> {
+export async function writeReport(path: string, facts: ClassFacts): Promise<void> {
   const { all } = facts;
   const title = printable(facts.title);
   const scored = all.filter((each) => !needsReview(each));
@@ -186,5 +187,5 @@ ${identicalSection(all)}
 ${everyoneSection(all)}
 </main></body></html>
 `;
-  return String(page);
+  await writeKeepingEdits(path, String(page));
 }
