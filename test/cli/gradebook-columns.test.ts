@@ -35,3 +35,25 @@ test('a hand-in that is named by a whole email address finds its row', () => {
   const handIn = { name: 'ann@b.example.py', platform: null, student: null };
   expect(matchRows([handIn], gradebook).get(handIn)).toEqual({ kind: 'matched', row: gradebook.students[1] });
 });
+
+test.each(['Notes', 'Note', 'Remarks', 'Seat', 'Grade level', 'Absent 10/14', 'Max points'])(
+  'a column called %j does not take the marks unless --column names it',
+  (title) => {
+    const sheet = `Name,${title}\nAnn,\n`;
+    expect([read(sheet).title, read(sheet, title).title]).toEqual(['Mark', title]);
+  },
+);
+
+test.each(['Grade', 'Lab 3 marks', 'Score (%)', 'Note /20', 'Max flow mark'])('%j takes the marks', (title) => {
+  expect(read(`Name,Notes,${title}\nAnn,,\n`).title).toBe(title);
+});
+
+test.each([
+  ['Max flow,Mark', 'not-given'],
+  ['Out of class,Mark', 'not-given'],
+  ['Max,Mark', 3],
+  ['Maximum points,Mark', 3],
+  ['Max,Lab 2 (out of 20)', 20],
+])("in a teacher's sheet with the columns %s, the maximum is %s", (titles, maximum) => {
+  expect(read(`Name,${titles}\nAnn,3,\n`).students).toMatchObject([{ maximum }]);
+});

@@ -53,7 +53,7 @@ test.each([
     'OrgDefinedId,Last Name,First Name,Lab Points Grade <Numeric MaxPoints:24>,End-of-Line Indicator\n#8,Lee,Ann,«20»,#\n#7,Chen,Bo,,#\n',
   ],
   ['GitHub Classroom', ['alee', 'alee', 12], 'identifier,github_username,Mark (out of 20)\nAnn,alee,«20»\n'],
-  ['Moodle', ANN, 'Class 7B,,\n\nID,Name,Lab 3\n7,Bo Chen,\n8,"LEE, Ann",«10»\n'],
+  ['Moodle', ANN, 'Class 7B,,\n\nID,Name,Lab 3 mark\n7,Bo Chen,\n8,"LEE, Ann",«10»\n'],
   ['Canvas', ['ünalzoë', '7', 10], 'Surname,First name«,Mark»\nUnal,Zoe«,10»\nChen,Bo'],
   [null, ['alee.py', null, 3], 'sep=;\nEmail;Score %\nalee@example.org;«25»\n'],
 ])('a mark from %s for %j goes into %j', async (platform, student, sheet) => {

@@ -55,8 +55,10 @@ const NAME_PART = /^(first|last|given|family|sur|fore|vor|nach) ?name$|^(first|l
 const FULL_NAME = /^((full|student|pupil)('?s)?[ _]?)?name$|^(student|pupil)s?$|^roster.identifier$/i;
 const ID =
   /(^|[\s_])id($|[\s_])|^(student|user|org ?defined)id$|user ?name|login|^identifier$|^e-?mail|^student (number|no\.?)$|github/i;
-const MARK = /\b(grade|mark|score|points?|result|note)s?\b/i;
-const MAXIMUM = /^(max|out of|points possible)/i;
+/** The last word says what a column holds: "Lab 3 marks" and "Score (%)" hold marks, and "Grade level" does not. */
+const MARK = /\b(grade|mark|score|point|result)s?[^\p{L}]*([([].*)?$/iu;
+/** This has to match the whole title, because "Max flow" is the name of an assignment. */
+const MAXIMUM = /^(max(imum)?[ ._]*((grade|mark|score|point|pt)s?)?|out of|points possible)$/i;
 
 /**
  * How a title can give the maximum. The surest form comes first, so "Lab 10/14 (out of 20)" is out of 20 and not 14.
@@ -65,7 +67,8 @@ const MAXIMUM_IN_TITLE = [
   /(?:Total Pts|MaxPoints):\s*(\d+(?:[.,]\d+)?)/i,
   /(?:out of|\bmax\w*?\.?:?)\s*(\d+(?:[.,]\d+)?)/i,
   /[([](\d+(?:[.,]\d+)?) ?(?:pts|points|marks)[)\]]/i,
-  /\/\s*(\d+(?:[.,]\d+)?)/,
+  // A slash straight after a digit belongs to a date, as in "Lab 10/14".
+  /(?<!\d)\/\s*(\d+(?:[.,]\d+)?)/,
   /[([](\d+(?:[.,]\d+)?) ?[)\]]/,
 ];
 /** Such as "Participant 7101", in any language. */
@@ -131,18 +134,15 @@ function maximumInTitle(title: string): string | undefined {
   return MAXIMUM_IN_TITLE.map((pattern) => pattern.exec(title)?.[1]).find(Boolean);
 }
 
-/** In a sheet that the teacher has made, marks go in a column whose title speaks of marks, or else in an empty one. */
+/**
+ * In a sheet that the teacher has made, a column takes the marks only if its title says that it is for marks. That a
+ * column is empty shows nothing: it may be waiting for notes or absences.
+ */
 const TEACHERS_SHEET: Format = {
   platform: null,
-  markColumns({ titles, body }) {
+  markColumns({ titles }) {
     const speaksOfMarks = (title: string): boolean => MARK.test(title) || maximumInTitle(title) !== undefined;
-    const named = columnsWhere(titles, (title) => speaksOfMarks(title) && !MAXIMUM.test(title));
-    if (named.length > 0) return named;
-
-    const isEmpty = (at: number): boolean => body.every((row) => isPointsRow(row) || textAt(row, at) === '');
-    const mayHoldMarks = (title: string): boolean =>
-      title !== '' && !isAboutStudent(title) && !/comment|feedback|notes/i.test(title);
-    return columnsWhere(titles, (title, at) => mayHoldMarks(title) && isEmpty(at));
+    return columnsWhere(titles, (title) => speaksOfMarks(title) && !MAXIMUM.test(title));
   },
 };
 
@@ -193,8 +193,10 @@ function findTable({ rows }: CsvSheet): Table {
 /** The column in which each row gives its own maximum, if the sheet has one. */
 function findMaximumColumn(titles: string[], { platform }: Format, markColumn: number): number | undefined {
   if (platform === 'Moodle') return markColumn + 1;
-  // The other platforms export no such column, so a title such as "Max flow" is that of another assignment.
+  // The other platforms export no such column.
   if (platform) return undefined;
+  // Beside "Lab 2 (out of 20)", a column "Max" belongs to some other assignment.
+  if (maximumInTitle(titles[markColumn] ?? '')) return undefined;
   const columns = columnsWhere(titles, (title, at) => MAXIMUM.test(title) && at !== markColumn);
   if (columns.length <= 1) return columns[0];
   throw new Refusal('unreadable', `it has several columns for the maximum. Keep one: ${listTitles(titles, columns)}`);

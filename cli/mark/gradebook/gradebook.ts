@@ -122,15 +122,16 @@ export async function fillGradebook(
   all: MarkedHandIn[],
   mayReplace: boolean,
 ): Promise<GradebookSummary> {
-  const { title, students, target } = gradebook;
+  const { header, column, title, students, target } = gradebook;
   const decisions = all.map((marked) => decide(marked, gradebook, mayReplace));
   await writeKeepingEdits(target, withGrades(gradebook, decisions));
 
   const entered = decisions.filter(({ kind }) => kind === 'enter' || kind === 'already-entered').length;
   const maximum = students.map((row) => row.maximum).find((each) => typeof each === 'number');
   const scale = maximum ? `out of ${maximum}` : `out of ${all[0]?.mark.maxScore}, as the sheet names no maximum`;
+  const where = `${column === header.length ? 'a new column, ' : ''}${quoted(title, 80)}`;
   return {
-    summary: `${printable(target)} has ${counted(entered, 'mark')} in ${quoted(title, 80)}, ${scale}.`,
+    summary: `${printable(target)} has ${counted(entered, 'mark')} in ${where}, ${scale}.`,
     unmarked: decisions.filter((each) => each.kind === 'needs-review').map(({ label }) => label),
     missing: findMissing(gradebook),
     notes: decisions.filter((each) => each.kind === 'skip').map(({ note }) => note),
