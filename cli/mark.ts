@@ -176,7 +176,9 @@ function saySummary(all: MarkedHandIn[], { strays }: FoundHandIns, { json, csv }
     if (choice) say(`${printable(handIn.label)}: ${choice}`);
   }
   const [only, ...others] = all;
-  if (only && others.length === 0 && !only.handIn.student && only.mark.otherPrograms.length > 0) {
+  // A class's `lab_3_71_ann.py` and `lab_3_72_bo.py` read as the files of one student on Canvas.
+  const mayBeClass = only && others.length === 0 && (!only.handIn.student || only.handIn.platform === 'Canvas');
+  if (mayBeClass && only.mark.otherPrograms.length > 0) {
     say(`If ${printable(only.handIn.path)} is a whole class, with an entry for each student, add --class.`);
   }
 }

@@ -113,10 +113,39 @@ function studentsOf(files: ParsedFile[]): StudentFiles[] {
     .sort((a, b) => a.name.localeCompare(b.name, 'en', { numeric: true }) || String(a.id).localeCompare(String(b.id)));
 }
 
+/** The folders that every path starts with, such as `7b/week 3/`. */
+function commonFolder(paths: string[]): string {
+  let common = paths[0]?.replace(/[^/]*$/, '') ?? '';
+  for (const path of paths) while (!path.startsWith(common)) common = common.replace(/[^/]*\/$/, '');
+  return common;
+}
+
+const countDistinct = <T>(items: T[]): number => new Set(items).size;
+
+/**
+ * Tells a download from files that fit a loose pattern by chance. A download has many students' names, and little else.
+ * Files that fit by chance share a name, as `test_1_1_a.py` and `test_2_1_b.py` do, or lie beside a `main.py` that does
+ * not fit.
+ */
+function isMoreThanChance(files: ParsedFile[], paths: string[]): boolean {
+  const fitting = new Set(files.map(({ source }) => source));
+  const start = commonFolder(paths).length;
+  // A folder counts once, because the teacher may have unpacked a student's zip in the download.
+  const otherEntries = paths.filter((path) => !fitting.has(path)).map((path) => path.slice(start).split('/')[0]);
+  const names = countDistinct(files.map(({ name }) => name));
+  if (names <= countDistinct(otherEntries)) return false;
+  if (names > 1) return true;
+
+  // With one name, this can only be a download of one student's work. That has one id, and a number for each file.
+  const hasOneId = countDistinct(files.map(({ id }) => id)) === 1;
+  return hasOneId && countDistinct(files.map(({ fileId }) => fileId)) === files.length;
+}
+
 /** Paths come from a platform if its pattern finds several students in them, or fits at least half of them. */
 function comeFrom(platform: Platform, paths: string[]): boolean {
   const files = parsePaths(platform, paths);
-  const hasSeveralStudents = new Set(files.map(({ key }) => key)).size > 1;
+  if (platform.hasLoosePattern && !isMoreThanChance(files, paths)) return false;
+  const hasSeveralStudents = countDistinct(files.map(({ key }) => key)) > 1;
   return hasSeveralStudents || (files.length > 0 && files.length >= paths.length / 2);
 }
 
@@ -135,16 +164,9 @@ export function findDownload(all: string[]): ClassFiles | null {
   return { platform: platform.name, students: studentsOf(files), strays };
 }
 
-/** Names such as `lab_3_71_ann.py` and `lab_3_72_bo.py` fit Canvas's pattern by chance, as two files of one student. */
+/** Nothing tells a class's `lab_3_71_ann.py` and `lab_3_72_bo.py` from two files of one student on Canvas. */
 export function mayMatchByChance({ platform, students }: ClassFiles): boolean {
   return platform === 'Canvas' && students.length === 1;
-}
-
-/** The folders that every path starts with, such as `7b/week 3/`. */
-function commonFolder(paths: string[]): string {
-  let common = paths[0]?.replace(/[^/]*$/, '') ?? '';
-  for (const path of paths) while (!path.startsWith(common)) common = common.replace(/[^/]*\/$/, '');
-  return common;
 }
 
 /**

@@ -17,6 +17,8 @@ export interface ParsedPath {
    * the suffix, which is needed if the student really called the file `board-1.h`.
    */
   renamedTo?: string;
+  /** Canvas gives each uploaded file a number of its own. */
+  fileId?: string;
   /** Orders a student's attempts: a later one has a greater number. It is NaN if the date cannot be read. */
   attempt?: number;
   /** A number by which the school's own lists know the student. */
@@ -29,6 +31,8 @@ export interface Platform {
   name: 'Moodle' | 'Canvas' | 'Blackboard' | 'Brightspace' | 'GitHub Classroom';
   /** `path` is relative to the top of the download. Returns null if it does not fit the platform's pattern. */
   parsePath(path: string): ParsedPath | null;
+  /** Set if ordinary names can fit the pattern, as `test_1_2_rows.py` fits Canvas's. */
+  hasLoosePattern?: boolean;
   /** A file that the platform adds for the whole class. */
   indexPage?: RegExp;
 }
@@ -52,18 +56,21 @@ const MOODLE: Platform = {
   },
 };
 
-const CANVAS_NAMED = /^(?<name>[^/]*?)_(?<late>LATE_|late_)?(?<id>\d+)_(?:\d+_(?<path>.+)|(?:text|link)\.html)$/s;
-const CANVAS_ANONYMOUS = /^(?<late>LATE_)?(?<name>anon)_(?<id>[^\W_]+)_(?:\d+_(?<path>.+)|(?:text|link)\.html)$/s;
+const CANVAS_NAMED =
+  /^(?<name>[^/]*?)_(?<late>LATE_|late_)?(?<id>\d+)_(?:(?<fileId>\d+)_(?<path>.+)|(?:text|link)\.html)$/s;
+const CANVAS_ANONYMOUS =
+  /^(?<late>LATE_)?(?<name>anon)_(?<id>[^\W_]+)_(?:(?<fileId>\d+)_(?<path>.+)|(?:text|link)\.html)$/s;
 /** Canvas adds a number or a UUID to a file name that the student has uploaded before, as in `board-1.h`. */
 const CANVAS_SUFFIX = /(-\d{1,3}|-[\da-f]{8}(-[\da-f]{4}){3}-[\da-f]{12})+(?=(\.\w+)+$)/;
 
 /** Such as `leeann_LATE_7101_5550_main.py`. */
 const CANVAS: Platform = {
   name: 'Canvas',
+  hasLoosePattern: true,
   parsePath(whole) {
     const parts = (CANVAS_ANONYMOUS.exec(whole) ?? CANVAS_NAMED.exec(whole))?.groups;
     if (!parts) return null;
-    const { name = '', late, id = '', path } = parts;
+    const { name = '', late, id = '', fileId, path } = parts;
     const student = {
       key: `${name}_${id}`,
       name: name === 'anon' || name === '' ? `Student ${id}` : name,
@@ -76,6 +83,7 @@ const CANVAS: Platform = {
       kind: 'file',
       path: path.includes('/') ? path : path.replace(CANVAS_SUFFIX, ''),
       renamedTo: path,
+      fileId,
       feedbackPath: `${whole.slice(0, -path.length)}feedback.txt`,
     };
   },

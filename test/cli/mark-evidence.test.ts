@@ -5,9 +5,9 @@ import { JUDGE, mark, needsLook, withTool } from '../support/hand-ins.ts';
 import { folderWith } from '../support/scratch.ts';
 
 test("in a class's folder, names that look like those of one student on Canvas are separate hand-ins", async () => {
-  const { cwd } = folderWith({ 'lab_3_2026_ann.py': 'pass', 'lab_3_2026_bo.py': 'pass' });
+  const { cwd } = folderWith({ 'lab_3_71_ann.py': 'pass', 'lab_3_72_bo.py': 'pass' });
   const { handIns } = await findHandIns([cwd], true);
-  expect(handIns.map(({ name }) => name)).toEqual(['lab_3_2026_ann.py', 'lab_3_2026_bo.py']);
+  expect(handIns.map(({ name }) => name)).toEqual(['lab_3_71_ann.py', 'lab_3_72_bo.py']);
 });
 
 withTool('python3')('an error that follows from a file that could not be given costs no points', () => {

@@ -62,7 +62,11 @@ describe.skipIf(process.platform === 'win32')('mark', () => {
   });
 
   test('a whole class that is named as one hand-in gets a hint', () => {
-    expect(mark({ 'class/a.js': solution(), 'class/b.js': '1' }).stderr).toContain('add --class');
+    for (const [a, b] of [
+      ['class/a.js', 'class/b.js'],
+      ['class/lab_3_71_a.js', 'class/lab_3_72_b.js'],
+    ])
+      expect(mark({ [a]: solution(), [b]: '1' }).stderr).toContain('add --class');
   });
 
   test('a kit that is named as a hand-in is not marked, but a program that comes with tests is', () => {

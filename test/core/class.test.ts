@@ -27,8 +27,21 @@ describe("a platform's download", () => {
     expect([found.platform, summary(found)]).toEqual([platform, [student]]);
   });
 
-  test("is not seen in one student's files", () => {
-    expect(findDownload(['main.py', 'screenshot_2026_12_01.png', 'test_1_2_boards.txt'])).toBeNull();
+  test.each([
+    ['main.py screenshot_2026_12_01.png test_1_2_boards.txt'],
+    ['lab_3_2026_ann.py lab_3_2026_bo.py'],
+    ['main.py test_1_1_a.py test_2_1_b.py'],
+    ['src/main.py tests/test_1_1_a.py tests/test_2_2_b.py'],
+    ['main.py test_1_2_a.py'],
+    ['step_1_1_read.py step_2_2_judge.py'],
+    ['ann/main.py ann/test_1_2_a.py bo/main.py bo/lab_3_4_b.py'],
+  ])("is not seen in names that fit Canvas's pattern by chance: %s", (paths) => {
+    expect(findDownload(paths.split(' '))).toBeNull();
+  });
+
+  test('from Canvas is still seen after the teacher has added to it', () => {
+    const paths = ['leeann_1_8_a.py', 'leeann_1_8_a copy.py', 'chenbo_2_9_b.zip', 'b/main.py', 'b/rules.py'];
+    expect(findDownload(paths)).toMatchObject({ platform: 'Canvas', strays: ['b/main.py', 'b/rules.py'] });
   });
 
   test('keeps namesakes apart, lists what is nobody’s, and takes typed text for no file', () => {
