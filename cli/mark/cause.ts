@@ -1,6 +1,6 @@
 /**
- * Writes the cause: the sentences that tell a student why their program lost points. A program could print the secret
- * test that it was given, so its screen output is quoted only for a sample.
+ * Writes the cause: the sentences that tell a student why their program lost points. A program could output the secret
+ * test that it was given, so text that the program chose is quoted only for a sample.
  */
 import { explainWrong, type WrongBoard } from '../../core/exercise/check.ts';
 import type { Diagnosis } from '../../core/exercise/diagnose.ts';
@@ -35,6 +35,18 @@ const HAND_IN_PREFIX = /(?<=^|["(])\/sandbox\/\S*?hand-in\/(\.\/)?/gm;
 /** Such as `IndexError` from Python or Java, `std::out_of_range` from C++, or `ENOENT` from Node. */
 const ERROR_NAME =
   /\b[A-Z][A-Za-z]{1,40}(Error|Exception)\b|\bStopIteration\b|(?<=instance of ')[\w:]{1,40}|(?<=Error: )E[A-Z]{3,10}\b/g;
+/** A program can give an error of its own any name, so only these are named for a secret test. */
+const STANDARD_ERRORS = new Set(
+  [
+    'AssertionError AttributeError EOFError IndexError KeyError MemoryError NameError RecursionError RuntimeError',
+    'StopIteration TypeError UnboundLocalError ValueError ZeroDivisionError RangeError ReferenceError SyntaxError',
+    'ArithmeticException ArrayIndexOutOfBoundsException ClassCastException IllegalArgumentException',
+    'IllegalStateException IndexOutOfBoundsException InputMismatchException IOException NoSuchElementException',
+    'NullPointerException NumberFormatException OutOfMemoryError RuntimeException StackOverflowError',
+    'StringIndexOutOfBoundsException std::bad_alloc std::invalid_argument std::length_error std::logic_error',
+    'std::out_of_range std::runtime_error',
+  ].flatMap((names) => names.split(' ')),
+);
 
 const SIGNALS: Record<string, string> = {
   SIGSEGV: 'a segmentation fault, as when it reads past the end of an array or uses a file that did not open',
@@ -87,12 +99,13 @@ export function explainBuild(output: string): MarkExplanation {
 }
 
 /** Completes a sentence that starts with "It", such as `crashed with IndexError`. */
-function describeEnding({ stderr, signal, exitCode, stopReason }: TestRun): string {
+function describeEnding({ stderr, signal, exitCode, stopReason, test }: TestRun): string {
   if (stopReason === 'memory') return 'took more memory than is allowed, and was stopped';
   if (stopReason === 'processes') return 'started processes without end, and was stopped';
   if (stopReason === 'waiting') return 'did not end';
   const messages = stderr.split('\n').filter((line) => !STACK_FRAME.test(line));
   const error = messages.join('\n').match(ERROR_NAME)?.at(-1);
+  if (error && !test.isSample && !STANDARD_ERRORS.has(error)) return 'crashed with an error';
   const hint = ERROR_HINTS.find(([pattern]) => pattern.test(error ?? ''))?.[1];
   if (error) return `crashed with ${error}${hint ? `, as when ${hint}` : ''}`;
   return signal

@@ -99,7 +99,7 @@ const noResults = ({ file }: TestCase): FoundResults => ({
  */
 function findResults(test: TestCase, box: string, folder: string, written: string[], stdoutPath: string): FoundResults {
   const compareFile = (path: string): Comparison =>
-    compare(test.file, decodeText(readPart(path, maxResultsBytes(test))));
+    compare(test.file, decodeText(readPart(path, maxResultsBytes(test))), { isSecret: !test.isSample });
   for (const path of written.filter(isResultsPath)) {
     const comparison = compareFile(join(box, path));
     if (comparison.count > 0) return { location: { kind: 'results-file' }, comparison };

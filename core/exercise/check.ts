@@ -46,11 +46,18 @@ export interface Comparison extends Omit<CheckResult, 'cause' | 'mistakes'>, Pro
 /** A runaway program can write millions of results, so only this many are kept beyond the last board. */
 const MAX_EXTRA_RESULTS = 10_000;
 
-export function compare(file: BoardFile, text: string): Comparison {
+/** This is quoted in place of a line that a program wrote in a secret test. */
+const HIDDEN_LINE = '[hidden]';
+
+/**
+ * A program could copy a secret test into its results, to read it in the feedback. So with `isSecret`, the comparison
+ * holds no text from the results: a line is given by its meaning, such as `X wins`, or as `HIDDEN_LINE`.
+ */
+export function compare(file: BoardFile, text: string, { isSecret = false } = {}): Comparison {
   const want = file.verdicts;
   const maxKept = want.length + file.boardsAfterStop.length + MAX_EXTRA_RESULTS;
   const got: ParsedResult[] = [];
-  const format = new FormatChecker();
+  const format = new FormatChecker((line) => (isSecret ? HIDDEN_LINE : line));
   let count = 0;
   let wrongWinner: WrongBoard | null = null;
   let wrongWords: WrongBoard | null = null;
@@ -64,8 +71,9 @@ export function compare(file: BoardFile, text: string): Comparison {
   for (const line of readResults(text, want)) {
     format.add(line);
     if (!line.isAnswer) continue;
-    if (line.meaning !== want[count]) wrongWinner ??= boardAt(count, line.text);
-    if (line.text !== want[count]) wrongWords ??= boardAt(count, line.text);
+    const shown = isSecret ? (line.meaning ?? HIDDEN_LINE) : line.text;
+    if (line.meaning !== want[count]) wrongWinner ??= boardAt(count, shown);
+    if (line.text !== want[count]) wrongWords ??= boardAt(count, shown);
     if (count < maxKept) got.push(line.meaning);
     count++;
   }

@@ -13,6 +13,9 @@ export class FormatChecker {
   #lastNumber = 0;
   #isOnOneLine = false;
 
+  /** `show` gives the text that is quoted for a line of the file. */
+  constructor(private readonly show: (line: string) => string) {}
+
   add(line: ResultsLine): void {
     const { number, text, meaning, isAnswer } = line;
     if (!isAnswer) this.#firstExtraLine ??= line;
@@ -24,18 +27,18 @@ export class FormatChecker {
 
   /** A sentence about the error, or null if the lines that were added have none. */
   describe(): string | null {
-    if (this.#variants.size > 0) return describeVariants([...this.#variants]);
+    if (this.#variants.size > 0) return describeVariants([...this.#variants], this.show);
     if (this.#isOnOneLine) return 'The results are all on one line: write a line end after each.';
     if (!this.#firstExtraLine) return null;
     const { number, text } = this.#firstExtraLine;
     return text.trim() === ''
       ? `Line ${number} is an extra blank line: write one line for each board and no others.`
-      : `Line ${number}, ${quoted(text)}, is an extra line: write only "X wins", "O wins" or "Draw" for each board.`;
+      : `Line ${number}, ${quoted(this.show(text))}, is an extra line: write only "X wins", "O wins" or "Draw" for each board.`;
   }
 }
 
-function describeVariants(variants: [meaning: Verdict, written: string][]): string {
-  const examples = variants.map(([meaning, written]) => `${quoted(written)} should be "${meaning}"`).join(', ');
+function describeVariants(variants: [meaning: Verdict, written: string][], show: (line: string) => string): string {
+  const examples = variants.map(([meaning, written]) => `${quoted(show(written))} should be "${meaning}"`).join(', ');
   const lookalike = variants.map(([, written]) => describeLookalike(written)).find(Boolean);
   if (lookalike) return `A result has ${lookalike}: ${examples}.`;
   const areFixedBy = (fix: (text: string) => string): boolean =>

@@ -46,14 +46,18 @@ describe.skipIf(process.platform === 'win32')('mark', () => {
     });
     const leaking = (error) =>
       solution({ output: `if (boards[0][0] === 'O') ${error}; fs.writeFileSync('results.txt', text)` });
-    const [crashed, unmarked] = ['throw new RangeError(boards.join())', 'require(boards.join())']
+    const [crashed, unmarked, copied] = [
+      'throw new RangeError(boards.join())',
+      'require(boards.join())',
+      "{ fs.writeFileSync('results.txt', boards.join()); process.exit() }",
+    ]
       .map(leaking)
       .map(resultsOf);
     expect([crashed.all, unmarked.output]).toEqual([
       expect.stringContaining('RangeError'),
       expect.stringContaining('not marked'),
     ]);
-    expect(crashed.all + unmarked.all).not.toContain('OOX');
+    expect(crashed.all + unmarked.all + copied.all).not.toContain('OOX');
   });
 
   test("writes no escape character of a file's name into a table", () => {
