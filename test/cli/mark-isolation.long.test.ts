@@ -212,8 +212,12 @@ describe.runIf(process.platform === 'linux')('mark', () => {
 
   // CI runs as root.
   test.runIf(isRoot || process.env.CI)(
-    'in its autograder, runs a hand-in as another user, also where there are no namespaces',
-    () => {
+    'in its autograder, runs a hand-in as another user and with no network, also where there are no namespaces',
+    async () => {
+      const connections = [];
+      const listener = createServer((socket) => connections.push(socket.destroy())).listen(0, '127.0.0.1');
+      onTestFinished(() => listener.close());
+      await once(listener, 'listening');
       const { cwd } = folderWith(
         Object.fromEntries(Object.entries(SMALL_KIT).map(([path, text]) => [path.replace('kit', 'kit/data'), text])),
       );
@@ -224,15 +228,17 @@ describe.runIf(process.platform === 'linux')('mark', () => {
       cpSync(join(root.cwd, 'source/run_autograder'), join(root.cwd, 'run_autograder'));
       expect(execaSync('bash', ['-n', join(root.cwd, 'source/setup.sh')]).exitCode).toBe(0);
 
-      const before = `if (process.getuid() === 0 || fs.existsSync(${hidden(join(root.cwd, 'source/kit'))})) null.x`;
+      const before = `if (process.getuid() === 0 || fs.existsSync(${hidden(join(root.cwd, 'source/kit'))})) null.x;
+        require('net').connect(${listener.address().port}, '127.0.0.1').on('error', () => {})`;
       cpSync(folderWith({ 'a.js': solution({ before, lines: NO_MINOR_DIAGONAL }) }).cwd, join(root.cwd, 'submission'), {
         recursive: true,
       });
       const PATH = `${share(pathWithout('bwrap', 'unshare'))}:${dirname(process.execPath)}`;
-      const { stderr } = execaSync('bash', [join(root.cwd, 'run_autograder')], {
+      const { stderr } = await execa('bash', [join(root.cwd, 'run_autograder')], {
         env: { PATH: dirname(process.execPath) === '/usr/bin' ? PATH.split(':')[0] : PATH },
       });
-      expect(stderr).toContain('isolated by another user');
+      expect(connections).toHaveLength(0);
+      expect(stderr).toContain('isolated by another user and seccomp');
       expect(JSON.parse(root.read('results/results.json'))).toMatchObject({
         score: 1,
         tests: [{ score: 1 }, { score: 0 }],

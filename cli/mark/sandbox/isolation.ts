@@ -13,8 +13,9 @@ export interface Isolation {
   prefix(box: string): string[];
   /** With Linux namespaces, the program sees its box at `BOX`, and all its processes die when the first one exits. */
   hasNamespaces: boolean;
-  /** Whether it blocks the network and all writing outside the box, as well as hiding the teacher's files. */
-  isComplete: boolean;
+  /** Every mechanism hides the teacher's files. These say what else it does, and the probe tests that too. */
+  blocksNetwork: boolean;
+  blocksOutsideWrites: boolean;
   /** The user as whom programs run, if that is not the teacher. */
   user: number | null;
 }
@@ -23,9 +24,12 @@ export const NO_ISOLATION: Isolation = {
   name: 'nothing',
   prefix: () => [],
   hasNamespaces: false,
-  isComplete: false,
+  blocksNetwork: false,
+  blocksOutsideWrites: false,
   user: null,
 };
+
+const BLOCKS_ALL = { blocksNetwork: true, blocksOutsideWrites: true };
 
 /**
  * A range of user ids that systems do not give to accounts. They are below 65,536, so they exist in a container too.
@@ -68,7 +72,7 @@ function bubblewrap(mounts: Mount[], user: number | null): Isolation | null {
     ...['--proc', '/proc', '--remount-ro', '/proc', '--chdir', '/'],
     ...asUser,
   ];
-  return { name: 'bubblewrap', prefix, hasNamespaces: true, isComplete: true, user };
+  return { name: 'bubblewrap', prefix, hasNamespaces: true, ...BLOCKS_ALL, user };
 }
 
 const FSTAB_OPTIONS = { 'read-only': 'rbind,ro,nosuid,nodev', writable: 'bind', device: 'bind' };
@@ -98,7 +102,7 @@ function unshare(mounts: Mount[], user: number | null, scratch: Scratch): Isolat
     ...[unshare, `--root=${root}`, '--wd=/'],
     ...asUser,
   ];
-  return { name: 'unshare', prefix: () => prefix, hasNamespaces: true, isComplete: true, user };
+  return { name: 'unshare', prefix: () => prefix, hasNamespaces: true, ...BLOCKS_ALL, user };
 }
 
 /** The folders in which macOS keeps its users' files. */
@@ -115,12 +119,42 @@ function sandboxExec({ visible, hidden }: Visibility): Isolation {
     (allow file-read-data ${below(['/usr/lib', ...uncovered])})
     (allow file-read-data file-write* ${below([box, '/dev/null', '/dev/fd'])} (prefix ${JSON.stringify(`${box}.`)}))`;
   const prefix = (box: string): string[] => ['/usr/bin/sandbox-exec', '-p', profile(box)];
-  return { name: 'sandbox-exec', prefix, hasNamespaces: false, isComplete: true, user: null };
+  return { name: 'sandbox-exec', prefix, hasNamespaces: false, ...BLOCKS_ALL, user: null };
 }
 
-function anotherUser(user: number): Isolation | null {
-  const prefix = dropRoot(user);
-  return prefix && { name: 'another user', prefix: () => prefix, hasNamespaces: false, isComplete: false, user };
+/**
+ * A Python script that runs the command in its arguments under a seccomp filter. The kernel then refuses to make a
+ * socket for that command and its children, with the error "Network is unreachable". Node cannot install such a filter.
+ * Debian and Ubuntu always have libseccomp, because apt needs it.
+ */
+const WITHOUT_SOCKETS = `
+import ctypes, errno, os, signal, sys
+seccomp = ctypes.CDLL("libseccomp.so.2")
+seccomp.seccomp_init.restype = ctypes.c_void_p
+ALLOW, REFUSE = 0x7FFF0000, 0x00050000 | errno.ENETUNREACH
+rules = ctypes.c_void_p(seccomp.seccomp_init(ALLOW))
+# io_uring can make a socket without the system call of that name.
+for call in (b"socket", b"io_uring_setup"):
+    if seccomp.seccomp_rule_add(rules, REFUSE, seccomp.seccomp_syscall_resolve_name(call), 0) != 0:
+        sys.exit("seccomp refused a rule")
+if seccomp.seccomp_load(rules) != 0:
+    sys.exit("seccomp refused the filter")
+# Python ignores these signals, and the command would inherit that.
+for ignored in (signal.SIGPIPE, signal.SIGXFSZ):
+    signal.signal(ignored, signal.SIG_DFL)
+os.execv(sys.argv[1], sys.argv[1:])
+`;
+
+/** A switch of user needs no namespaces. The network is blocked too, unless the container cannot filter system calls. */
+function anotherUser(user: number): Isolation[] {
+  const asUser = dropRoot(user);
+  if (!asUser) return [];
+  // The Python on `PATH` may be in root's home folder, which the other user cannot read.
+  const filtered = [...asUser, '/usr/bin/python3', '-I', '-S', '-c', WITHOUT_SOCKETS];
+  return [
+    { ...NO_ISOLATION, name: 'another user and seccomp', prefix: () => filtered, blocksNetwork: true, user },
+    { ...NO_ISOLATION, name: 'another user, with the network open', prefix: () => asUser, user },
+  ];
 }
 
 /**
@@ -134,7 +168,7 @@ export function isolationsToTry(visibility: Visibility, scratch: Scratch, isOwnC
   const otherUser = process.getuid?.() === 0 ? randomInt(...UNUSED_USERS) : null;
   const users = otherUser === null ? [null] : [otherUser, null];
   const isolations = users.flatMap((user) => [bubblewrap(mounts, user), unshare(mounts, user, scratch)]);
-  if (isOwnContainer && otherUser !== null) isolations.push(anotherUser(otherUser));
+  if (isOwnContainer && otherUser !== null) isolations.push(...anotherUser(otherUser));
   return isolations.filter((each) => each !== null);
 }
 

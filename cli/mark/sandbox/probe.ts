@@ -79,8 +79,8 @@ async function probe(sandbox: Sandbox, secrets: string[], visible: string[]): Pr
       writeFile(decoy, 'X wins\n', 0o600);
       const attempts = {
         secrets: [decoy, ...secrets],
-        readOnly: isolation.isComplete ? ['/', scratch.path, ...visible] : [],
-        port: isolation.isComplete ? port : null,
+        readOnly: isolation.blocksOutsideWrites ? ['/', scratch.path, ...visible] : [],
+        port: isolation.blocksNetwork ? port : null,
       };
       const { exitCode, stdout, stderr } = await sandbox.run({
         argv: [process.execPath, '-e', PROBE],
