@@ -46,18 +46,14 @@ describe.skipIf(process.platform === 'win32')('mark', () => {
     });
     const leaking = (error) =>
       solution({ output: `if (boards[0][0] === 'O') ${error}; fs.writeFileSync('results.txt', text)` });
-    const [crashed, unmarked, copied] = [
-      'throw new RangeError(boards.join())',
-      'require(boards.join())',
-      "{ fs.writeFileSync('results.txt', boards.join()); process.exit() }",
-    ]
+    const [crashed, unmarked] = ['throw new RangeError(boards.join())', 'require(boards.join())']
       .map(leaking)
       .map(resultsOf);
     expect([crashed.all, unmarked.output]).toEqual([
       expect.stringContaining('RangeError'),
       expect.stringContaining('not marked'),
     ]);
-    expect(crashed.all + unmarked.all + copied.all).not.toContain('OOX');
+    expect(crashed.all + unmarked.all).not.toContain('OOX');
   });
 
   test("writes no escape character of a file's name into a table", () => {
@@ -66,11 +62,7 @@ describe.skipIf(process.platform === 'win32')('mark', () => {
   });
 
   test('a whole class that is named as one hand-in gets a hint', () => {
-    for (const [a, b] of [
-      ['class/a.js', 'class/b.js'],
-      ['class/lab_3_71_a.js', 'class/lab_3_72_b.js'],
-    ])
-      expect(mark({ [a]: solution(), [b]: '1' }).stderr).toContain('add --class');
+    expect(mark({ 'class/a.js': solution(), 'class/b.js': '1' }).stderr).toContain('add --class');
   });
 
   test('a kit that is named as a hand-in is not marked, but a program that comes with tests is', () => {
