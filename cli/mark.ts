@@ -165,7 +165,7 @@ function printMarks(all: MarkedHandIn[], { json, csv }: Options): void {
 
 function saySummary(all: MarkedHandIn[], { strays }: FoundHandIns, { json, csv }: Options): void {
   if (!json) say(`\n${describeClass(all)}`);
-  // The table lists the hand-ins that need a review first. In JSON or CSV they would be easy to miss.
+  // The table puts these hand-ins at its top. In JSON or CSV they are easy to miss, so they are named here.
   if (json || csv) {
     for (const { handIn, mark } of all.filter(needsReview))
       say(`${printable(handIn.label)} needs a look: ${mark.cause}`);
@@ -176,7 +176,7 @@ function saySummary(all: MarkedHandIn[], { strays }: FoundHandIns, { json, csv }
     if (choice) say(`${printable(handIn.label)}: ${choice}`);
   }
   const [only, ...others] = all;
-  // A class's `lab_3_71_ann.py` and `lab_3_72_bo.py` read as the files of one student on Canvas.
+  // A class with files like `lab_3_71_ann.py` and `lab_3_72_bo.py` is mistaken for one student's Canvas files.
   const mayBeClass = only && others.length === 0 && (!only.handIn.student || only.handIn.platform === 'Canvas');
   if (mayBeClass && only.mark.otherPrograms.length > 0) {
     say(`If ${printable(only.handIn.path)} is a whole class, with an entry for each student, add --class.`);
@@ -225,8 +225,7 @@ async function markAndWrite(paths: string[], options: Options): Promise<void> {
 
 export async function run(paths: string[], options: Options): Promise<void> {
   await prepareOutputs(paths, options);
-  // These results are replaced when the marking ends. If it never does, Gradescope shows them in place of its own
-  // error.
+  // Write a "not marked" notice first, so that Gradescope has something to show if the marking never finishes.
   if (options.gradescope)
     await writeFileWhole(options.gradescope, makeUnmarkedResults('The marking could not be finished.'));
   refuseBadUsage(paths, options);

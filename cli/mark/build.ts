@@ -58,7 +58,7 @@ export async function build(
     if (result.exitCode === 0) return { isBuilt: true, output: outputOf(result) };
     failures.push(result);
   }
-  // For C, C++ and Java, the second command is the most lenient, so its errors are the student's real ones.
+  // Report the second command's errors. For C and C++ it is the most lenient, and for Java it names the helper files.
   const failure = failures[1] ?? failures[0];
   if (failure) return { isBuilt: false, output: outputOf(failure), exitCode: failure.exitCode };
   // There was no build command.

@@ -1,6 +1,6 @@
 /**
- * Writes the cause: the sentences that tell a student why their program lost points. A program could output the secret
- * test that it was given, so text that the program chose is quoted only for a sample.
+ * Writes the cause: the sentences that tell a student why their program lost points. A program's output is quoted only
+ * for the sample tests, because a program could leak a secret test by printing it.
  */
 import { explainWrong, type WrongBoard } from '../../core/exercise/check.ts';
 import type { Diagnosis } from '../../core/exercise/diagnose.ts';
@@ -16,7 +16,7 @@ import { endsAbnormally, isPassed, verdictOfRun } from './verdict.ts';
 
 export interface MarkExplanation {
   cause: string | null;
-  /** The first board with a wrong winner, if there is one. The cause then starts with that failure. */
+  /** The first board with a wrong winner, if there is one. `cause` then explains the wrong winners first. */
   firstWrong: (WrongBoard & { test: string }) | null;
   mistakes: FoundMistake[];
   /** What the compiler said, or what the program said when it crashed on a sample. */
@@ -30,12 +30,12 @@ const MAX_STACK_FRAMES = 5;
 const LINES_BEFORE_ERROR = 4;
 
 const STACK_FRAME = /^\s+at /;
-/** The hand-in's folder in the sandbox, where it starts a path in an error message. */
+/** Matches `/sandbox/home/student/hand-in/` at the start of a path in an error message. */
 const HAND_IN_PREFIX = /(?<=^|["(])\/sandbox\/\S*?hand-in\/(\.\/)?/gm;
 /** Such as `IndexError` from Python or Java, `std::out_of_range` from C++, or `ENOENT` from Node. */
 const ERROR_NAME =
   /\b[A-Z][A-Za-z]{1,40}(Error|Exception)\b|\bStopIteration\b|(?<=instance of ')[\w:]{1,40}|(?<=Error: )E[A-Z]{3,10}\b/g;
-/** A program can give an error of its own any name, so only these are named for a secret test. */
+/** The only errors that are named for a secret test. A program could leak the test in the name of a custom error. */
 const STANDARD_ERRORS = new Set(
   [
     'AssertionError AttributeError EOFError IndexError KeyError MemoryError NameError RecursionError RuntimeError',
@@ -64,9 +64,7 @@ const AFTER_STOP: TestFeature = {
   description: 'the input goes on after q',
   holds: ({ file }) => Boolean(file.textAfterStop),
 };
-/**
- * What may set the tests that a program fails apart from those that it passes. The first feature that fits is reported.
- */
+/** Features of a test that may explain why a program fails it. The first that fits is reported. */
 const FEATURES: TestFeature[] = [...UNSTATED_RULES, AFTER_STOP];
 
 const passes = (run: TestRun): boolean => isPassed(verdictOfRun(run));
@@ -121,19 +119,18 @@ function explainNoResults({ hasResultsFile, stdout, stderr, test }: TestRun): st
     : `It wrote no ${RESULTS_NAME}.${said}`;
 }
 
-/** Says what sets the tests that fail like `failed` apart from the tests that pass. Null if nothing does. */
+/** Names a feature that the tests with `failed`'s verdict share, and that no passed test has. Null if there is none. */
 function describeFailingTests(failed: TestRun, runs: TestRun[]): string | null {
   const passing = runs.filter(passes).map(({ test }) => test);
   if (passing.length === 0) return null;
   const verdict = verdictOfRun(failed);
-  // An extra test may fail for a reason of its own, so it is left out unless it is the one being explained.
+  // A test from `exercise --extra` may fail for an unrelated reason, so it is left out unless it is `failed` itself.
   const alike = runs.filter((run) => verdictOfRun(run) === verdict && (run === failed || !isExtra(run.test)));
   const failing = alike.map(({ test }) => test);
   const feature = FEATURES.find(({ holds }) => failing.every(holds) && !passing.some(holds));
   if (feature) return `This happens where ${feature.description}.`;
 
-  // A long test is more likely to hold a board that a program gets wrong, so its length says nothing about wrong
-  // winners.
+  // Long tests get more wrong winners just because they have more boards, so their length is no clue.
   if (verdict === 'wrong') return null;
   const mostBoardsPassed = Math.max(...passing.map(({ file }) => file.boards.length));
   const areLonger = failing.every(({ file }) => file.boards.length > mostBoardsPassed);
@@ -141,8 +138,8 @@ function describeFailingTests(failed: TestRun, runs: TestRun[]): string | null {
 }
 
 function explainWrongRun(failed: TestRun, runs: TestRun[]): Diagnosis {
-  // The extra tests are diagnosed separately. A failure that shows only in them would keep the results of the standard
-  // tests from matching a known mistake.
+  // The tests from `exercise --extra` are diagnosed separately. A second mistake that only they catch could otherwise
+  // prevent a match with a known mistake.
   const comparable = isExtra(failed.test) ? [failed] : runs.filter(({ test }) => !isExtra(test));
   const comparisons = comparable.filter(hasFinished).map(({ comparison }) => comparison);
   return explainWrong(failed.comparison, comparisons);
@@ -176,8 +173,8 @@ function describeWrongLocation({ location, test, hasResultsFile }: TestRun): str
 }
 
 /**
- * One sentence for each kind of format error: results in the wrong place, in the wrong words, or followed by a crash.
- * With `isCrashExplained`, that crash is not counted, because its cause has already cost the points of a failed test.
+ * One sentence for each kind of format error: results in the wrong place, wrong wording, or a crash after the results.
+ * `isCrashExplained` leaves out the crash, so that a bug that has already failed a test is not penalised twice.
  */
 function describeFormatErrors(runs: TestRun[], isCrashExplained: boolean): string[] {
   const passed = runs.filter(passes);

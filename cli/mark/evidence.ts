@@ -51,10 +51,7 @@ function crashesFromOwnBug({ code }: Program, runs: TestRun[]): boolean {
   return runs.some(({ stderr, exitCode }) => exitCode !== 0 && PROGRAMMING_ERROR.test(stderr));
 }
 
-/**
- * A program that gets no answer that it accepts either quits without results, or repeats its question until it is
- * stopped.
- */
+/** If a program rejects all our typed answers, it either quits without results or asks again until it is stopped. */
 function mayBeStuckAtPrompt(run: TestRun): boolean {
   const quitsQuietly = run.exitCode === 0 && run.location.kind === 'nowhere' && !run.hasResultsFile;
   const asksForever = verdictOfRun(run) === 'timeout' && (hasRightWinners(run) || run.hasRunOutOfInput);
@@ -67,7 +64,7 @@ export function requireEvidence(program: Program, method: InputMethod, runs: Tes
   if (!first || crashesFromOwnBug(program, runs)) return;
 
   if (!hasReceivedBoards(program, method, runs)) {
-    // A program with no code that reads anything is wrong however the boards are offered.
+    // If the source has no call that reads input, no input method could help, so the failure is the program's own.
     const readsNothing = program.language !== null && !mayRead(program.code);
     if (readsNothing) return;
     throw new NeedsReview('No way was found to give it the boards.', detailsOf(first));

@@ -17,13 +17,10 @@ const MISSING_FILE = [
   /ENOENT: no such file or directory, \w+ '(?<name>.+)'/,
 ];
 
-/** Whether a path ends in `results.txt`, in any case, and with either kind of slash. */
+/** Whether a path ends in `results.txt`, ignoring case, and with either kind of slash. */
 export const isResultsPath = (path: string): boolean => /(^|[\\/])results\.txt$/i.test(path);
 
-/**
- * The string literals in the code. One with `\\` is also given with a single backslash, because it may or may not be
- * raw.
- */
+/** The string literals in the code. A literal may be raw, so "a\\b" gives both `a\b` and `a\\b`. */
 function stringsIn(code: string): string[] {
   const literals = [...code.matchAll(/(["'`])((?:\\.|(?!\1)[^\\\n]){0,200})\1/g)].map(([, , text = '']) => text);
   return [...new Set(literals.flatMap((text) => [text.replaceAll('\\\\', '\\'), text]))].filter(Boolean);
@@ -49,13 +46,11 @@ export function likelyNames(program: Program, boardFiles: string[]): string[] {
     ...boardFiles.flatMap((path) => [relative(program.folder, path), path]),
   ]);
   const isPlainResults = (name: string): boolean => isResultsPath(name) && dirname(name) === '.';
-  // Board files are not among the program's files. Any file that is, such as `settings.txt`, must not be overwritten.
+  // Boards must not overwrite a file such as `settings.txt`. `isHandedIn` is false for the student's own board files.
   return [...names].filter((name) => !isHandedIn(program, name) && !isPlainResults(name)).slice(0, MAX_NAMES);
 }
 
-/**
- * More names to try, for a program that opens a file with an unusual extension, or joins its name from several strings.
- */
+/** More names to try, in case a file's name has an unusual extension or is built from several strings. */
 export function guessedNames(program: Program): string[] {
   const strings = stringsIn(program.code);
   const fileNames = strings.filter((text) => DATA_FILE.test(text));
@@ -91,9 +86,7 @@ export function missingName(output: string): string | null {
   return isRow ? null : name;
 }
 
-/**
- * The path in the box of the file that a program in `folder` opens as `name`. Null if no file in the box can have it.
- */
+/** Where in the box `name` leads when it is opened from `folder`. Null if it is outside, or is no valid file name. */
 export function pathInBox(name: string, folder: string): string | null {
   const path = name.startsWith('/') ? relative(BOX, name) : join(folder, name);
   return path === '' || path.startsWith('..') || /\p{Cc}|\/$/u.test(path) ? null : path;

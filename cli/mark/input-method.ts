@@ -39,9 +39,8 @@ const ANSWERS_BEFORE_NAME = [[], [''], ['1'], ['y'], [RESULTS_NAME], ['', '1'], 
 /** Answers that may end a program at "Another file?", at "Next file, or q to quit", or at a menu. */
 const QUIT_WORDS = ['n', 'no', '', 'q', 'quit', 'exit', 'N', '0', '2', '3', '4'];
 /**
- * What a program may want typed after the file's name. Each list ends with all the `QUIT_WORDS`, for a program that
- * repeats its question until it knows the answer. The lists differ in their start, for a program that acts on the first
- * answer.
+ * What is typed after the boards' file name. A program may act on the first answer, so each list starts differently. It
+ * may also repeat its question until it gets an answer that it accepts, so each list ends with all the `QUIT_WORDS`.
  */
 const USUAL_ANSWERS_AFTER_NAME = [RESULTS_NAME, ...QUIT_WORDS];
 const ANSWERS_AFTER_NAME = [USUAL_ANSWERS_AFTER_NAME, ...QUIT_WORDS.map((word) => [word, word, ...QUIT_WORDS])];
@@ -95,8 +94,7 @@ function cannotImprove({ run }: Trial): boolean {
   if (endsWell(run) && hasRightWinners(run)) return true;
   if (!hasReadFile(run)) return false;
   if (endsWell(run) && hasAllResults(run)) return true;
-  // The program has read the boards. Only a typed answer, a name for its results or a missing file could change what it
-  // does.
+  // The boards were read, so other input helps only if the program wants an answer, an output name or another file.
   return !run.hasReadStdin && run.location.kind !== 'other-file' && !missingName(run.stderr + run.stdout);
 }
 
@@ -112,9 +110,7 @@ class Search {
     this.#record(best);
   }
 
-  /**
-   * Applies each change in turn to the method that is best at the start. It stops early once `isEnough(best)` is true.
-   */
+  /** Tries each change separately on the method that was best before this call. Stops once `isEnough(best)` is true. */
   async vary(changes: Partial<InputMethod>[], isEnough: (best: Trial) => boolean = () => false): Promise<void> {
     const base = this.best.method;
     for (const change of changes) {

@@ -86,8 +86,7 @@ export function markProgram(program: Program, boardFiles: string[], settings: Ma
       guessedNames(program),
     );
     requireFairRun(trial.run);
-    // If no input method gave a single result, the other tests would show nothing new, so the evidence is checked
-    // early.
+    // The program wrote no results with any input method. If that calls for a review, the other tests are skipped.
     if (trial.run.location.kind === 'nowhere') requireEvidence(program, trial.method, [trial.run]);
     const runs = await runRemainingTests(trial.run, tests, (test) => runner.run(test, trial.method));
     requireEvidence(program, trial.method, runs);

@@ -50,7 +50,7 @@ export interface MarkedHandIn {
   mark: HandInMark;
   samplesExplanation: MarkExplanation;
   fingerprint: string | null;
-  /** The machine was overloaded during the marking, which may succeed when nothing else is being marked. */
+  /** The machine was overloaded, so marking this hand-in again on its own may succeed. */
   isWorthRetrying: boolean;
 }
 
@@ -116,7 +116,7 @@ export class Marker {
     const { tests, sandbox } = this.settings;
     const lowDiskCountBefore = sandbox.scratch.lowDiskCount;
     const assessment = await this.#assess(handIn).catch((error): Assessment => ({ outcome: asNeedsReview(error) }));
-    // A program that fails on a full disk rarely says why, so no failure counts if the disk ran low in the meantime.
+    // A program rarely says that a full disk made it fail. So if the disk ran low, only a right program is scored.
     const hasDiskRunLow = sandbox.scratch.lowDiskCount > lowDiskCountBefore;
     if (hasDiskRunLow && assessment.program && !isRight(assessment.outcome)) assessment.outcome = new DiskFull();
     return toMarkedHandIn(handIn, tests, assessment);

@@ -23,11 +23,14 @@ export interface Program extends Omit<BuildPlan, 'sources'> {
   language: Language | null;
   /** The file with the program's entry point. Null with `--run`. */
   entry: string | null;
-  /** False if the program is run by `--run`, but has no file of a type that the teacher's commands mention. */
+  /**
+   * False if `--build` and `--run` name no type of file that the hand-in has, as with `rustc *.rs` and no `.rs` file.
+   * Always true for a program in a known language.
+   */
   suitsCommands: boolean;
   /** The files that are copied into the sandbox for the build. */
   files: FileContent[];
-  /** All the source text without its comments. It is searched for the names of files that the program may open. */
+  /** The source text, which is searched for file names. Comments are removed if the language is known. */
   code: string;
 }
 
@@ -95,7 +98,7 @@ export interface ProgramCandidate {
    * - `likely`: it may well be the solution.
    * - `module`: it is a unit test, or another program imports it.
    * - `unrelated`: it reads no input, as "Hello world" does.
-   * - `fallback`: it stands for `--build` and `--run`, in a hand-in that also has a program in a known language.
+   * - `fallback`: it is run by `--build` and `--run`, but the hand-in also has a program in a known language.
    *
    * A candidate that is not `likely` counts only if it is seen to read the boards.
    */

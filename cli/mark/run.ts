@@ -18,7 +18,7 @@ import { isPassed } from './verdict.ts';
 
 /** How a program is given the boards. */
 export interface InputMethod {
-  /** The boards are put in a file under each of these names. */
+  /** A file of boards is written under each name. A results path, such as `out/results.txt`, gets an empty file. */
   names: string[];
   args: string[];
   /**
@@ -51,17 +51,14 @@ type FoundResults = Pick<TestRun, 'location' | 'comparison'>;
 /** How many lines of the output name a winner or a draw. */
 export const countResults = ({ got }: Comparison): number => got.filter((meaning) => meaning !== null).length;
 
-/**
- * Writes the boards under each name. Returns a map from each file's path in the box to the name that it was written
- * for.
- */
+/** Writes the boards under each name. Returns the names, keyed by their files' paths in the box. */
 function offerBoards(box: string, folder: string, names: string[], boards: Uint8Array): Map<string, string> {
   const offered = new Map<string, string>();
   for (const name of names) {
     const path = pathInBox(name, folder);
     if (!path || offered.has(path)) continue;
     try {
-      // A results file is created empty, because a program may need its folder to exist, or may start by deleting it.
+      // A name such as `out/results.txt` gets an empty file: the program may need `out/`, or may delete the file first.
       writeFile(join(box, path), isResultsPath(name) ? '' : boards);
       if (!isResultsPath(name)) offered.set(path, name);
     } catch (error) {

@@ -56,7 +56,7 @@ function readBoards(bytes: Uint8Array): Pick<BoardFile, 'boards' | 'verdicts' | 
   return { boards, verdicts, summary };
 }
 
-/** Any text may follow `q`, so text that cannot be read as boards simply has none. */
+/** The boards in the text after `q`. Anything may follow `q`, so unreadable text gives no boards and no error. */
 function boardsIn(text: string): Board[] {
   try {
     return readBoards(new TextEncoder().encode(text)).boards;

@@ -6,7 +6,7 @@ import { BOARD_CODES, boardOf, codeOf, verdictOf } from '../judge/code.ts';
 import { type Board, EMPTY, hasLineOf, type Line, linesFilledWith } from '../rules/grid.ts';
 
 interface BoardPicker {
-  /** Every board that can be written, possible or not. */
+  /** Every way to fill the cells with X, O or nothing, including boards that no real game gives. */
   every: Board[];
   /** The boards with no empty cell. */
   full: Board[];

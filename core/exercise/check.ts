@@ -15,7 +15,7 @@ import { looksLikeResults, readResults } from './results-file.ts';
 export interface WrongBoard {
   /** The board's number, counted from 1. */
   board: number;
-  /** Null, as `want` is, for an extra result after the last board. */
+  /** `cells` and `want` are null for an extra result after the last board. */
   cells: Board | null;
   want: Verdict | null;
   /** Null if the results end before this board. */
@@ -27,15 +27,13 @@ export interface CheckResult {
   verdict: 'right' | 'format' | 'wrong' | 'no-results';
   cause: string | null;
   firstWrong: WrongBoard | null;
-  /** How many boards did not get the right winner. The right winner in other words counts as right. */
+  /** How many boards did not get the right winner. Wording is ignored: "Tie" for "Draw" counts as right. */
   wrongBoards: number;
   /** The known mistakes that the cause names. */
   mistakes: FoundMistake[];
 }
 
-/**
- * The facts about one results file. `explainWrong` finds the cause, from one comparison or from several of one program.
- */
+/** How one results file differs from the right results. It has no cause yet: `explainWrong` works that out. */
 export interface Comparison extends Omit<CheckResult, 'cause' | 'mistakes'>, ProgramOutput {
   /** How many results the file has. This can exceed the length of `got`: see `MAX_EXTRA_RESULTS`. */
   count: number;

@@ -34,7 +34,7 @@ function findResults({ files }: StudentFiles): string | null {
 
 /** A loose file lies at the top of the class's folder. `groupByStudent` takes it for a student named after the file. */
 function looseFileOf({ name, files }: StudentFiles): string | undefined {
-  // The file `ann/ann` also has the path `ann` in its student's folder, and is not loose.
+  // `ann/ann` is not loose, although its path within the student's folder also equals the student's name.
   return files.find(({ source, path }) => path === name && !source.endsWith(`${name}/${name}`))?.source;
 }
 

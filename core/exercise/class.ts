@@ -40,7 +40,7 @@ const JUNK = /(^|\/)(__MACOSX\/|\._|\.DS_Store$|Thumbs\.db$|desktop\.ini$)/i;
  * `screenshot_2026_12_01.png`, may fit a platform's pattern by chance.
  */
 const STUDENT_WORK = /\.(c|cc|cpp|h|java|py|js|cs|zip)$|result[^/]*\.txt$/i;
-/** Unpacking a download and packing it again wraps it in more folders. This many are seen through. */
+/** Unpacking and repacking a download wraps it in extra folders. Up to this many are ignored. */
 const MAX_WRAPPING_FOLDERS = 3;
 
 export function countBy<T>(items: T[], keyOf: (item: T) => string): Map<string, number> {
@@ -77,7 +77,7 @@ const attemptOf = ({ attempt = 0 }: ParsedFile): number => attempt;
 
 function describeAttempts(files: ParsedFile[]): StudentFiles['attempts'] {
   const attempts = new Set(files.map(attemptOf));
-  // Every unreadable date is NaN, so such attempts differ only in the text that the platform puts before a file's name.
+  // Unreadable dates are all NaN, so attempts are told apart by each file's prefix, which holds the date as text.
   const prefixes = new Set(files.map(({ source, path }) => source.slice(0, -path.length)));
   if (attempts.has(Number.NaN) && prefixes.size > 1) return 'unordered';
   return attempts.size > 1 ? 'several' : 'one';
@@ -123,20 +123,20 @@ function commonFolder(paths: string[]): string {
 const countDistinct = <T>(items: T[]): number => new Set(items).size;
 
 /**
- * Tells a download from files that fit a loose pattern by chance. A download has many students' names, and little else.
- * Files that fit by chance share a name, as `test_1_1_a.py` and `test_2_1_b.py` do, or lie beside a `main.py` that does
- * not fit.
+ * Whether `files` are a real download, and not ordinary files that fit a loose pattern, as `test_1_1_a.py` fits
+ * Canvas's with the student name "test". In a real download, the names outnumber the entries that do not fit, such as
+ * `main.py`.
  */
 function isMoreThanChance(files: ParsedFile[], paths: string[]): boolean {
   const fitting = new Set(files.map(({ source }) => source));
   const start = commonFolder(paths).length;
-  // A folder counts once, because the teacher may have unpacked a student's zip in the download.
+  // A whole folder counts as one entry, because it may be a student's zip that the teacher has unpacked there.
   const otherEntries = paths.filter((path) => !fitting.has(path)).map((path) => path.slice(start).split('/')[0]);
   const names = countDistinct(files.map(({ name }) => name));
   if (names <= countDistinct(otherEntries)) return false;
   if (names > 1) return true;
 
-  // With one name, this can only be a download of one student's work. That has one id, and a number for each file.
+  // A real download with only one name has one student id, and a different file id for each file.
   const hasOneId = countDistinct(files.map(({ id }) => id)) === 1;
   return hasOneId && countDistinct(files.map(({ fileId }) => fileId)) === files.length;
 }
@@ -164,7 +164,7 @@ export function findDownload(all: string[]): ClassFiles | null {
   return { platform: platform.name, students: studentsOf(files), strays };
 }
 
-/** Nothing tells a class's `lab_3_71_ann.py` and `lab_3_72_bo.py` from two files of one student on Canvas. */
+/** A Canvas download of one student may really be a class, with files like `lab_3_71_ann.py` and `lab_3_72_bo.py`. */
 export function mayMatchByChance({ platform, students }: ClassFiles): boolean {
   return platform === 'Canvas' && students.length === 1;
 }

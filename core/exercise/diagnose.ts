@@ -11,7 +11,7 @@ import { describeLine } from './mistakes.ts';
 
 export interface Diagnosis {
   text: string;
-  /** The known mistakes that the text names, in the order in which they first show. Empty if it offers alternatives. */
+  /** The known mistakes in `text`, ordered by their first wrong board. Empty if `text` gives two explanations. */
   mistakes: FoundMistake[];
 }
 
@@ -19,7 +19,7 @@ export interface Diagnosis {
 const MIN_IN_COMMON = 3;
 /** A pattern across files, such as the same results for each, is reported only if there are this many files. */
 const MIN_FILES = 8;
-/** See `isShifted`. Fewer wrong results than this could equal their neighbours' right results by chance. */
+/** `isShifted` needs this many wrong results if the number of lines is right. Fewer could look shifted by chance. */
 const MIN_WRONG_FOR_SHIFT = 4;
 
 const isSame = <T>(a: T[], b: T[]): boolean => a.length === b.length && a.every((each, at) => each === b[at]);

@@ -1,6 +1,6 @@
 /**
- * The exact format, which is all that a student's program has to read: three lines of marks for a board, one blank line
- * between two boards, and `q` in place of that line after the last.
+ * The exact format is the only one that a student's program has to read. A board is three lines of marks, a blank line
+ * separates two boards, and a line `q` comes straight after the last board.
  */
 import { boardOf } from '../judge/code.ts';
 import type { Report } from '../judge/judge.ts';

@@ -32,7 +32,7 @@ const SAMPLE_PLANS: TestPlan[] = [
   { title: 'two-lines', boards: ['OOOXOXXXX', 'XOOXOXXOX'] },
 ];
 
-/** Most tests have one subject, so that a program with one mistake keeps most of its score. */
+/** Most tests check one thing, such as the columns, so that a program with one mistake keeps most of its score. */
 function secretPlans(seed: number, isExtra: boolean): TestPlan[] {
   const { every, full, draws, shuffled, sample, wonOn } = boardPicker(seed);
   const mixed = (): Board[] => [...sample(1, draws), ...sample(3, wonOn([...ROWS, ...COLUMNS], 1))];

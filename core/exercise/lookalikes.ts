@@ -1,7 +1,4 @@
-/**
- * Finds characters in a result that are invisible, or only look like the right letter. A student cannot spot these
- * alone.
- */
+/** Finds characters that a student cannot spot: invisible ones, and those that only look like the right letter. */
 
 /** For each letter of a result, the Cyrillic and Greek letters and the signs that are drawn alike. */
 const LOOKALIKES: Record<string, string> = {

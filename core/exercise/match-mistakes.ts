@@ -65,7 +65,7 @@ function matches(mistakes: Mistake[], output: ProgramOutput): boolean {
   return readsOnIntoText && difference.written === undefined;
 }
 
-/** Extends each combination by one mistake. Only later rows of the table are added, so no combination comes twice. */
+/** Extends each combination by one mistake that comes later in `MISTAKES`, so that no combination is made twice. */
 function* withOneMore(programs: Iterable<Mistake[]>): Generator<Mistake[]> {
   for (const program of programs) {
     const next = Math.max(...program.map((mistake) => MISTAKES.indexOf(mistake))) + 1;
@@ -112,7 +112,7 @@ function describeWritten(written: ParsedResult | undefined): string {
   return written === null ? 'no result' : `"${written}"`;
 }
 
-/** The board that a mistake's line at index `at` is written for. Past the last board, that depends on the mistake. */
+/** The board that result number `at` (from 0) is for. An extra result is for the last board, or for one after `q`. */
 function boardAtLine(mistake: Mistake, { boards, boardsAfterStop }: BoardFile, at: number): Board {
   const afterStop = mistake === MISSES_STOP ? boardsAfterStop[0] : undefined;
   return boards[at] ?? afterStop ?? boards.at(-1) ?? '';

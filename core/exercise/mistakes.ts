@@ -1,7 +1,7 @@
 /**
  * The mistakes that students are known to make. A right program is modelled as five `Steps`, and a mistake replaces one
- * of them. `match-mistakes.ts` runs these models to find the mistakes that give a student's results, and the test suite
- * runs them to prove that the kit catches each one.
+ * or two of them. `match-mistakes.ts` runs these models to find the mistakes that give a student's results, and the
+ * test suite runs them to prove that the kit catches each one.
  *
  * To add a mistake, add a row to its step's table. Its sentence completes "The results match a program that".
  */
@@ -13,7 +13,7 @@ type Boards = Pick<BoardFile, 'boards' | 'boardsAfterStop'>;
 
 /** What a line of a results file means. Null stands for a line that is no valid result, such as `. wins`. */
 export type ParsedResult = Verdict | null;
-/** The lines that a program writes for one board. */
+/** The results that a program writes for one board. A right program writes exactly one. */
 type Decide = (board: Board) => ParsedResult[];
 
 /** What a program does, in order. */
@@ -24,7 +24,7 @@ interface Steps {
   choose(found: Line[], board: Board): Line[];
   /** Names the player who has won with a line. */
   name(line: Line, board: Board): ParsedResult;
-  /** Gives the lines that are written for a result. */
+  /** Gives what is written for a result. A mistake may change the result, drop it or add another. */
   write(result: ParsedResult): ParsedResult[];
   /** Goes through the boards of the file. */
   loop(file: Boards, decide: Decide): Iterable<ParsedResult>;
@@ -119,9 +119,7 @@ const LAST_ROW = ROWS[2];
 const LAST_COLUMN = COLUMNS[2];
 const MINOR_DIAGONAL = DIAGONALS[1];
 
-/**
- * In `if (row) winner = ...; else winner = none;`, each check undoes the earlier ones, so only the last `lines` count.
- */
+/** In `if (row) winner = ...; else winner = none;`, the `else` erases earlier wins. Only wins on `lines` survive. */
 function elseResets(kept: string, ...lines: (Line | undefined)[]): Mistake {
   return {
     sentence: `keeps a win only on ${kept}, as when an "else" resets the winner that an earlier check has found`,

@@ -9,7 +9,7 @@ import { makeBoards, STOP_LINE } from './exact-format.ts';
  */
 const PRACTICE_SALT = 0x70726163;
 
-/** About fifty boards in the exact format, on which every known mistake shows. `seed` is a 32-bit number. */
+/** About fifty full boards that catch every known mistake except those marked `isExtra`. `seed` is a 32-bit number. */
 export function makePracticeFile(seed: number): string {
   const { full, draws, shuffled, sample, wonOn } = boardPicker(seed ^ PRACTICE_SALT);
   const twoLines = full.filter((board) => countLines(board) === 2);

@@ -1,6 +1,6 @@
 /**
- * Reads a student's `results.txt` leniently, so that a wrong winner can be told from the right winner in other words. A
- * file may have millions of lines, so they are yielded one by one and never stored.
+ * Reads a student's `results.txt` leniently, so that "Tie" for "Draw" counts as wrong wording and not as a wrong
+ * result. A file may have millions of lines, so they are yielded one by one and never stored.
  */
 import { VERDICTS, type Verdict } from '../judge/code.ts';
 import { LINE_END } from '../text/decode.ts';

@@ -9,7 +9,7 @@ import type { CsvSheet, SheetCell } from './sheet.ts';
 export interface StudentRow {
   cells: SheetCell[];
   name: string;
-  /** The id by which the platform that exported the sheet also names this student's files. */
+  /** The platform's id for this student, which is also in the file names of its downloads. */
   platformId: string | null;
   /** Usernames, email addresses and student numbers. */
   otherIds: string[];
@@ -134,10 +134,7 @@ function maximumInTitle(title: string): string | undefined {
   return MAXIMUM_IN_TITLE.map((pattern) => pattern.exec(title)?.[1]).find(Boolean);
 }
 
-/**
- * In a sheet that the teacher has made, a column takes the marks only if its title says that it is for marks. That a
- * column is empty shows nothing: it may be waiting for notes or absences.
- */
+/** In a teacher's own sheet, only the title shows that a column is for marks. An empty column may be for notes. */
 const TEACHERS_SHEET: Format = {
   platform: null,
   markColumns({ titles }) {
@@ -210,7 +207,7 @@ function maximumReader(table: Table, format: Format, markColumn: number): (row: 
   const title = table.titles[markColumn] ?? '';
   const ownColumn = findMaximumColumn(table.titles, format, markColumn);
   const forAllRows = [textAt(table.body.find(isPointsRow), markColumn)];
-  // The number in one of Canvas's titles is the assignment's id.
+  // In a Canvas title such as "Lab (44)", the number is the assignment's id and not its maximum.
   if (format.platform !== 'Canvas') forAllRows.push(maximumInTitle(title) ?? (title.includes('%') ? '100' : ''));
 
   const firstPositive = (texts: string[]): number | undefined => texts.map(parseDecimal).find((number) => number > 0);

@@ -22,7 +22,7 @@ export interface GradebookSummary {
   unmarked: string[];
   /** The students who handed in nothing. */
   missing: string[];
-  /** A sentence about each other mark that was not entered. */
+  /** A sentence for each mark that was not entered for any other reason. */
   notes: string[];
 }
 
@@ -50,9 +50,7 @@ export function addLateness({ matches }: OpenGradebook): void {
   for (const [{ student }, match] of matches) if (student && match.kind === 'matched') student.late ??= match.row.late;
 }
 
-/**
- * Follows the sheet's other numbers. If it has none, semicolons between the cells imply a locale with decimal commas.
- */
+/** The separator that the sheet's decimals already use. If it has none, `;` between cells implies a decimal comma. */
 function decimalSeparatorOf({ rows, delimiter }: CsvSheet): string {
   for (const { text } of rows.flat()) {
     const separator = /^\d+([.,])\d\d?$/.exec(text)?.[1];
@@ -94,7 +92,7 @@ function decide({ handIn, mark }: MarkedHandIn, { matches, column }: OpenGradebo
   return skip(`already has ${quoted(old)} in the gradebook, which is kept. With --replace it becomes ${grade}`);
 }
 
-/** A row that an ambiguous hand-in may belong to does not count as missing. */
+/** The students who handed in nothing. If a hand-in fits several rows, none of those students is listed. */
 function findMissing({ students, matches }: OpenGradebook): string[] {
   const handedIn = new Set<StudentRow>();
   for (const match of matches.values()) {

@@ -22,7 +22,7 @@ interface Candidates {
   rows: StudentRow[];
 }
 
-/** Gives the rows that have any of these keys, in any case. */
+/** Gives the rows that have any of these keys, ignoring case. */
 type Lookup = (keys: string[]) => StudentRow[];
 
 /** These platforms name files by a number of their own, which means nothing in a sheet from elsewhere. */
@@ -73,8 +73,8 @@ function findCandidates(handIns: HandIn[], { platform, students }: Gradebook): C
     const namesakes = byName(nameKeys(studentNameOf(handIn)));
     let withId = byAnyId([id]);
     if (HAVE_INTERNAL_IDS.includes(handIn.platform)) {
-      // Moodle's participant 7 need not be student 7 of the teacher's own list, so the row's name must not contradict
-      // it.
+      // Moodle's participant 7 may not be student 7 in another list. So a match by id counts only in a teacher's own
+      // sheet, and only if the row has the same name or no name.
       withId = withId.filter((row) => platform === null && (row.name === '' || namesakes.includes(row)));
     }
     const rows = [...new Set([...withId, ...byAnyId([handIn.studentNumber ?? ''])])];

@@ -72,7 +72,7 @@ interface Parsed {
   rows: SheetCell[][];
   /** The number of cells in the longest row. */
   width: number;
-  /** How many rows the delimiter splits into more than half that many cells. */
+  /** How many rows have more than `width / 2` cells. Zero if the delimiter splits no row. */
   splitRows: number;
 }
 

@@ -1,6 +1,6 @@
 /**
- * Turns the paths on the command line into hand-ins. A path may be one hand-in, a whole class, or one entry of a
- * download.
+ * Turns the paths on the command line into hand-ins. A path may be one hand-in, a whole class, or one file or folder of
+ * a "download": a class's work as exported by a learning platform such as Moodle.
  */
 import { existsSync, statSync } from 'node:fs';
 import { basename, join, normalize, resolve } from 'node:path';
@@ -63,10 +63,7 @@ const MAX_RECEIPT_BYTES = 1024 ** 2;
 const baseNameOf = (path: string): string => basename(resolve(path));
 const pathsOf = (entries: ListedFile[]): string[] => entries.map(({ path }) => path);
 
-/**
- * A kit has secret tests and otherwise only documents. A folder that also has a program is a hand-in with its own
- * tests.
- */
+/** Whether this is a folder of tests from `exercise kit`. If it also has a program, it is a hand-in with tests. */
 function isKit(path: string, entries: ListedFile[]): boolean {
   return (
     existsSync(join(path, 'data', 'secret')) && entries.every((entry) => /^data\/|\.(md|pdf|txt)$/i.test(entry.path))
@@ -94,9 +91,7 @@ async function list(path: string): Promise<Listing> {
   }
 }
 
-/**
- * The files with the folder's own name at the start of their paths, as that name may be the one that a platform gave.
- */
+/** Puts the folder's name before each file's path, because a platform may have put the student's name in it. */
 function withOwnName({ path, isFolder, entries }: Listing): ListedFile[] {
   return isFolder
     ? entries.map((entry) => ({ ...entry, path: `${baseNameOf(path)}/${entry.path}` }))
@@ -111,13 +106,13 @@ function problemOf({ attempts, files, hasTypedText }: StudentFiles): string | nu
   return attempts === 'several' ? 'The latest attempt has no file. An earlier one may have.' : 'It has no file.';
 }
 
-/** A receipt only gives a student's full name, so one that cannot be read is treated as empty. */
+/** A receipt is Blackboard's record of an attempt. It only adds the student's names, so read errors are ignored. */
 async function textOfReceipt(receipt: ListedFile | undefined): Promise<string> {
   if (!receipt || receipt.refusal || receipt.size > MAX_RECEIPT_BYTES) return '';
   return readEntry(receipt).then(decodeText, () => '');
 }
 
-/** A class's files, grouped by student, with the entries that the groups' `source` paths refer to. */
+/** A class's files, grouped by student. Each `source` in `grouped` is the `path` of one of the `entries`. */
 interface ListedClass {
   grouped: ClassFiles;
   entries: ListedFile[];
@@ -174,9 +169,7 @@ function classIn(listing: Listing, isClass: boolean): ListedClass | null {
   return { grouped: groupByStudent(pathsOf(entries), isFolder ? '' : undefined), entries };
 }
 
-/**
- * The download whose entries these paths are, as after `game-suite mark download/*`. Null if they are not such entries.
- */
+/** Reassembles a download that the shell has split, as in `game-suite mark download/*`. Null for any other paths. */
 function downloadMadeOf(listings: Listing[]): ListedClass | null {
   const entries = listings.flatMap(withOwnName);
   const download = findDownload(pathsOf(entries));
@@ -184,10 +177,7 @@ function downloadMadeOf(listings: Listing[]): ListedClass | null {
   return { grouped: download, entries };
 }
 
-/**
- * `isClass` is `--class`: each folder or zip holds an entry for each student, even if no platform has named the
- * entries.
- */
+/** With `isClass` (`--class`), each folder or zip is taken for a class, even if it is not a platform's download. */
 export async function findHandIns(paths: string[], isClass: boolean): Promise<FoundHandIns> {
   const found: FoundHandIns = { handIns: [], classes: [], strays: [] };
   const listings: Listing[] = [];

@@ -27,9 +27,7 @@ export interface UnpackedHandIn {
   boardFiles: string[];
   /** The path of every file that was handed in, except for `CLUTTER`. */
   paths: string[];
-  /**
-   * A hash of the source texts, without their file names, by which identical hand-ins are found. Null without sources.
-   */
+  /** Identical hand-ins share this hash of their source texts, whatever the files are called. Null without sources. */
   fingerprint: string | null;
 }
 
@@ -51,10 +49,7 @@ const LIBRARY = /(^|\/)node_modules\//;
 const BUILD_OUTPUT = /\.(o|obj|exe|dll|class|jar|pdb|ilk|idb|i?pch|tlog|sdf|db|pyc)$/i;
 const mayHoldBoards = (path: string): boolean => DATA_FILE.test(path) || extname(path) === '';
 
-/**
- * Calls `use` with each zip replaced by the files in it, and closes the zips afterwards. `folder` takes copies of the
- * zips.
- */
+/** Calls `use` with each zip replaced by its files, and then closes the zips. `folder` is for temporary files. */
 async function withZipsOpened<T>(
   entries: ListedFile[],
   folder: string,
@@ -81,7 +76,7 @@ async function withZipsOpened<T>(
     for (const entry of kept) {
       const path = posix.join(prefix, entry.path);
       if (isZip(path)) {
-        // A zip that stands alone is unpacked in its own place. Beside other files, `a.zip` becomes the folder `a`.
+        // `a.zip` is unpacked into a folder `a`, unless it is the only file, which needs no folder of its own.
         await addZip(entry, kept.length === 1 ? prefix : path.slice(0, -'.zip'.length), depth);
       } else {
         files.push({ ...entry, path });
@@ -169,10 +164,7 @@ async function readSourceTexts(entries: ListedFile[]): Promise<Map<ListedFile, s
   return texts;
 }
 
-/**
- * Canvas's `board-2.h` is normally the student's `board.h`. If the code mentions `board-2.h`, the student chose that
- * name.
- */
+/** Undoes Canvas's renaming of `board.h` to `board-2.h`, unless the code itself mentions `board-2.h`. */
 function originalPath({ path, renamedTo }: ListedFile, code: string[]): string {
   if (!renamedTo || stemOf(renamedTo) === stemOf(path)) return path;
   return code.some((text) => text.includes(basename(renamedTo))) ? renamedTo : path;

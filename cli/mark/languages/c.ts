@@ -34,7 +34,7 @@ const fileNameIn = (include: string): string => basename(include.replaceAll('\\'
 const includesOf = ({ text }: SourceFile): string[] =>
   [...withoutSlashComments(text).matchAll(INCLUDE)].map(([, , , name = '']) => fileNameIn(name));
 
-/** The student's file that an `#include` means. As on Windows, a name in quotes may be in any case. */
+/** The student's file that an `#include` means. As on Windows, case is ignored for a name in quotes. */
 function findIncluded(name: string, isQuoted: boolean, from: SourceFile, all: SourceFile[]): SourceFile | undefined {
   const nearest = nearestFirst(all, from.path);
   if (!isQuoted) return nearest.find(({ path }) => basename(path) === name);

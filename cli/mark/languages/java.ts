@@ -22,10 +22,7 @@ const QUICK = [
   '-Xms16m',
   '-Xmx256m',
 ];
-/**
- * A test is too short to gain from just-in-time compiling, so a method must run ten times as often before it is
- * compiled.
- */
+/** A test is too short to gain from just-in-time compiling, so Java's threshold for it is raised tenfold. */
 const QUICK_RUN = [...QUICK, '-XX:CompileThresholdScaling=10'];
 const SOURCES = '.sources';
 const CLASSES = '.classes';
@@ -97,9 +94,9 @@ export const JAVA: Language = {
       '-d',
       CLASSES,
     ];
-    // The first build names only the main class, so a broken file that the program never uses does no harm. `javac`
-    // then misses a class that is declared in another class's file, so the second build names every file without its
-    // own `main`.
+    // The first build names only the main class, so that a broken file that the program never uses does no harm. That
+    // build can fail if, say, the class `Cell` is declared in `Board.java`, because `javac` looks for `Cell.java`. So
+    // the second build also names every file that has no `main`.
     const withHelpers = sources.filter((source) => source === main || !hasMain(source));
     const sets = withHelpers.length > 1 ? [[main], withHelpers] : [[main]];
     const folder = dirname(entry.path);

@@ -28,10 +28,7 @@ export interface Language {
   uses(user: SourceFile, source: SourceFile): boolean;
   /** `others` are the hand-in's other sources in this language, the nearest first. */
   buildPlan(entry: SourceFile, others: SourceFile[]): BuildPlan;
-  /**
-   * Given a failed build's output, says why the code may still build on the student's machine. Null if it builds
-   * nowhere.
-   */
+  /** Says why code that failed to build here may build on the student's machine. Null if the error is the student's. */
   findPortabilityProblem(output: string, code: string): string | null;
   /** A program that does nothing. If even this fails, the fault is the machine's and not a student's. */
   emptyProgram: SourceFile;
@@ -78,6 +75,6 @@ const OPENS_TO_READ =
   /i?fstream|open\w*\s*\((?![^()]*,\s*["'][wa]b?["'])|File(Reader|Input|s\b|\s*\()|Resource|read_?(text|bytes|file|csv)|ReadStream|loadtxt|fileinput|linecache/i;
 const READS_KEYBOARD = /stdin|\bcin\b|System\.(in|console)|scanf|getc|\bgets|input\s*\(|read|prompt|\bIO\./i;
 
-/** These two checks err towards true. Only a false answer proves anything: that the code has no means of reading. */
+/** These two only match keywords. False means that the code cannot read, but true does not mean that it does. */
 export const mayOpenFile = (code: string): boolean => OPENS_TO_READ.test(code);
 export const mayRead = (code: string): boolean => mayOpenFile(code) || READS_KEYBOARD.test(code);

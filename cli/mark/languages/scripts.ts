@@ -11,7 +11,7 @@ import {
   withoutSlashComments,
 } from './language.ts';
 
-/** Makes a `uses` that looks for the file's module name in the statements that `imports` matches. */
+/** Makes a `Language.uses` in which a file uses `board.py` if one of its `imports` has the word `board`. */
 function usesByImport(imports: RegExp): Language['uses'] {
   return (user, { path }) => {
     const name = /^(index|__init__)$/.test(stemOf(path)) ? basename(dirname(path)) : stemOf(path);
@@ -21,8 +21,9 @@ function usesByImport(imports: RegExp): Language['uses'] {
 
 /**
  * Python runs this as `sitecustomize.py` before the student's program. It imitates what only Windows has, and ignores a
- * `chdir` to a folder that does not exist here. It also skips short pauses, which are meant for a person who watches.
- * Only the first 5,000 are skipped, so that an endless loop of pauses is seen as waiting and not as a timeout.
+ * `chdir` to a folder that does not exist here. It also skips short sleeps, which only slow the output for a human
+ * reader. After 5,000 calls it really sleeps, so that an endless loop of sleeps is stopped as `waiting` and gets a
+ * review.
  */
 const PYTHON_START = `
 import builtins, itertools, os, sys, time
@@ -71,7 +72,7 @@ export const PYTHON: Language = {
   uses: usesByImport(/^[ \t]*(import|from)\s.*/gm),
   buildPlan(entry, others) {
     const folder = dirname(entry.path);
-    // An IDE lets a program import from any folder above it, and from any that it marks as holding sources.
+    // As an IDE may, allow imports from the folders above the entry file, and from any other folder with sources.
     const above = folder.split('/').map((_, depth) => join('.', '../'.repeat(depth + 1)));
     const beside = others.map(({ path }) => relative(folder, dirname(path)) || '.').filter((path) => path !== '.');
     const PYTHONPATH = [...new Set([relative(folder, SHIMS), ...above, ...beside])].join(':');

@@ -21,7 +21,7 @@ static inline int kbhit(void) { return 1; }
 #define clrscr() ((void)0)
 `;
 
-/** `Sleep` skips short pauses, but only the first 5,000, so that an endless loop of pauses is seen as waiting. */
+/** `Sleep` skips the first 5,000 short pauses. Later ones are real, so that an endless loop is stopped as `waiting`. */
 const WINDOWS = `
 #include <ctype.h>
 #include <stdlib.h>
@@ -137,7 +137,7 @@ static inline int scan_without_sizes_(FILE *file, const char *text, const char *
 export const USES_MICROSOFT_FUNCTIONS =
   /\b(\w+_s|gets|_?stricmp|_?strcmpi|_strdup|_countof)\s*\(|\b(errno_t|__int64)\b/;
 
-/** Other compilers' headers include each other more freely, so code that builds there may lack some of these. */
+/** Headers that a student may have left out, because another compiler's headers include them indirectly. */
 export const COMMON_HEADERS = `
 #include <ctype.h>
 #include <limits.h>

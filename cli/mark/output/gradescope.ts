@@ -1,6 +1,6 @@
 /**
- * Makes `results.json`. Gradescope shows its `output` and the samples at once, and the secret tests only with the
- * grades.
+ * Makes Gradescope's `results.json`. A student sees the top-level `output` and the sample tests at once, and the secret
+ * tests only when the grades are published.
  */
 import { isSample } from '../../exercise/kit-folder.ts';
 import { paragraph } from '../../exercise/text.ts';

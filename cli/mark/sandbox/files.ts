@@ -1,6 +1,7 @@
 /**
- * File operations for folders that a student's program can change. They never follow a link, which could lead the
- * marker to a file that the program may not see, and never block on a named pipe.
+ * File operations for folders that a student's program can change. Those that list, read or delete never follow a link,
+ * which could lead to a file that the program may not see, and never block on a named pipe. `writeFile` and
+ * `markUntouched` do follow links, so they must be used before the program runs.
  */
 import {
   closeSync,

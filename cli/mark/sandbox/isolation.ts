@@ -13,7 +13,7 @@ export interface Isolation {
   prefix(box: string): string[];
   /** With Linux namespaces, the program sees its box at `BOX`, and all its processes die when the first one exits. */
   hasNamespaces: boolean;
-  /** Every mechanism hides the teacher's files. These say what else it does, and the probe tests that too. */
+  /** What the mechanism promises besides hiding the teacher's files. `probe.ts` tests each promise. */
   blocksNetwork: boolean;
   blocksOutsideWrites: boolean;
   /** The user as whom programs run, if that is not the teacher. */
@@ -44,10 +44,7 @@ function pathOf(tool: string): string | null {
   return found && realpathSync(found);
 }
 
-/**
- * A `setpriv` prefix that switches to `user`, or without one drops all of root's capabilities. Null if there is no
- * `setpriv`.
- */
+/** A command prefix that switches to `user`, or drops root's capabilities if `user` is null. Null without `setpriv`. */
 function dropRoot(user: number | null): string[] | null {
   const setpriv = pathOf('setpriv');
   const how = user === null ? ['--bounding-set=-all'] : [`--reuid=${user}`, `--regid=${user}`, '--clear-groups'];
@@ -145,7 +142,7 @@ for ignored in (signal.SIGPIPE, signal.SIGXFSZ):
 os.execv(sys.argv[1], sys.argv[1:])
 `;
 
-/** A switch of user needs no namespaces. The network is blocked too, unless the container cannot filter system calls. */
+/** Isolation without namespaces: run as `user`. The first choice also blocks the network, but needs seccomp. */
 function anotherUser(user: number): Isolation[] {
   const asUser = dropRoot(user);
   if (!asUser) return [];
@@ -158,9 +155,9 @@ function anotherUser(user: number): Isolation[] {
 }
 
 /**
- * The mechanisms that are installed here, best first. Under root, each is first tried with a switch to an unused user.
- * `isOwnContainer` says that the machine holds only one hand-in and the kit, as on Gradescope. There, that switch is
- * enough even without namespaces.
+ * The mechanisms that are installed here, best first. If the marker runs as root, those that switch to an unused user
+ * come first. `isOwnContainer` means that the machine holds only one hand-in and the tests, as on Gradescope. Switching
+ * user is then accepted as a last resort, even without namespaces.
  */
 export function isolationsToTry(visibility: Visibility, scratch: Scratch, isOwnContainer: boolean): Isolation[] {
   if (process.platform === 'darwin') return [sandboxExec(visibility)];

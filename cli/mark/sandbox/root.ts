@@ -34,10 +34,7 @@ interface Layer {
   isVisible: boolean;
 }
 
-/**
- * Sorts the paths with parents first, and drops any that its parent already shows or hides, as `/usr` does for
- * `/usr/bin`.
- */
+/** Sorts parents first, and drops the paths that change nothing, such as a visible `/usr/bin` in a visible `/usr`. */
 function layersOf({ visible, hidden }: Visibility): Layer[] {
   const wanted = [
     ...visible.map((path) => ({ path, isVisible: true })),

@@ -24,9 +24,7 @@ export interface SandboxCommand {
   folder: string;
   /** More environment variables. A `PATH` among them is put in front of the usual one. */
   env?: Record<string, string>;
-  /**
-   * Bytes are all available from the start. Lines are typed as a person would: one each time that the program waits.
-   */
+  /** Either the whole input as bytes, or lines to type one by one, each when the program waits for input. */
   stdin: Uint8Array | string[];
   limits: ResourceLimits;
 }
@@ -35,7 +33,7 @@ export interface ProcessResult {
   exitCode: number;
   signal: string | null;
   stopReason: StopReason | null;
-  /** Reading typed lines cannot be observed, so with those this is always true. */
+  /** Always true if `stdin` was typed lines, because the marker cannot see whether those are read. */
   hasReadStdin: boolean;
   /** Whether the program was still waiting for input after the last line had been typed. */
   hasRunOutOfInput: boolean;
@@ -58,9 +56,7 @@ const TYPING_POLL_MS = process.platform === 'linux' ? 10 : 200;
 /** A busy program can seem idle for one poll, while one of its threads hands work to another. */
 const IDLE_POLLS_BEFORE_TYPING = 2;
 
-/**
- * Holds a function for each running command that kills the command. They are called if the marker exits, as on Ctrl-C.
- */
+/** One function to kill each running command. All are called if the marker exits, as on Ctrl-C. */
 const running = new Set<() => void>();
 process.on('exit', () => {
   for (const end of running) end();
@@ -76,8 +72,10 @@ function kill(pid: number): void {
 
 /**
  * The shell script that runs first in the sandbox. It writes to descriptor 3 to show that the sandbox has started, sets
- * the kernel's limits, and runs the program. It does not `exec` the program, which would then be process 1 of its
- * namespace. Process 1 ignores signals that it has no handler for, so `abort()` would not work.
+ * the kernel's limits, and runs the program.
+ *
+ * The program runs as a child, without `exec`. With `exec` it would be process 1 of its namespace, which ignores
+ * signals that it has no handler for, so `abort()` would not work.
  */
 function startScript({ cpuSeconds, fileBytes, memoryBytes, hasHardMemoryLimit }: ResourceLimits): string {
   // These limit core dumps, open files, a file's size in blocks, and processor time. The soft limit on time comes a

@@ -1,4 +1,4 @@
-/** The temporary folder in which hand-ins are built and run. It is gone when the command ends, however it ends. */
+/** The temporary folder in which hand-ins are built and run. It is removed on exit, also after an error or Ctrl-C. */
 import { spawnSync } from 'node:child_process';
 import { chmodSync, mkdirSync, mkdtempSync, realpathSync, rmSync, statfsSync } from 'node:fs';
 import { rm } from 'node:fs/promises';
@@ -22,10 +22,7 @@ function remove(folder: string): void {
 
 export class Scratch {
   readonly path = realpathSync(mkdtempSync(join(tmpdir(), 'game-suite-mark-')));
-  /**
-   * How often the disk has been found nearly full. If this grows while a hand-in is marked, its failures may not be its
-   * own.
-   */
+  /** How often the disk was found nearly full. If this grows while a hand-in is marked, the disk may be at fault. */
   lowDiskCount = 0;
   #folders = 0;
 

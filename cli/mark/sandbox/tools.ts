@@ -14,10 +14,7 @@ export interface Toolchain {
 const SYSTEM = ['/usr', '/bin', '/sbin', '/lib', '/lib32', '/lib64', '/nix/store', '/gnu/store'];
 /** What toolchains read in `/etc`. The rest of it is about the machine and its users. */
 const SYSTEM_SETTINGS = /^(alternatives|ld\.so\..*|ld-musl.*|java.*|crypto-policies|mono|python.*|perl|R|dotnet)$/;
-/**
- * The parts of an installation that a tool needs. The other parts stay hidden: `~/.local/share` holds the teacher's
- * data.
- */
+/** What a tool needs from the folder above its `bin`. The rest, such as `share` in `~/.local`, may be private. */
 const INSTALLED = /^(bin|lib(32|64|exec)?|include|conf|release|pyvenv\.cfg|\w+-conda-linux-gnu)$/;
 
 /**
@@ -51,7 +48,7 @@ export function findOnPath(name: string): string | null {
   return (isAbsolute(name) ? [name] : searchFolders().map((folder) => join(folder, name))).find(isProgram) ?? null;
 }
 
-/** The path of the real program, also if `PATH` has only a version manager's launcher. Null if it is not installed. */
+/** The real program's path, even when `PATH` has only a version manager's launcher. Null if it is not installed. */
 function locate(name: string): string | null {
   const found = findOnPath(name);
   const [command, ...args] = LOCATORS[name] ?? [];

@@ -53,9 +53,7 @@ export function usageOf(root: number, maxProcesses: number): ResourceUsage | nul
   return usage;
 }
 
-/**
- * Finds processes that have escaped from a program's process group: those that work in `folder`, or that run as `user`.
- */
+/** Finds processes that may have left the program's group: any that run as `user`, or whose cwd is in `folder`. */
 export function strayProcesses(folder: string, user: number | null): number[] {
   if (process.platform !== 'linux') return [];
   const isStray = (pid: number): boolean =>

@@ -6,7 +6,8 @@ export interface ResourceLimits {
   cpuSeconds: number;
   memoryBytes: number;
   /**
-   * Whether the kernel enforces `memoryBytes` too. Some runtimes reserve far more than they use, and would not start.
+   * Whether the kernel enforces `memoryBytes`, as well as the watchdog. This is off for `--build` and `--run`, because
+   * some runtimes reserve far more memory than they use, and would not start under the kernel's limit.
    */
   hasHardMemoryLimit: boolean;
   /** The largest size of any one file, including standard output and standard error. */
