@@ -71,7 +71,8 @@ export function invalidLineCause(line: string, layout: FileLayout): string {
   }
   if (step !== PACKED) return wrongCountCause(cellCount + Math.ceil(extraColumns / step), cellCount);
 
-  // `PLAIN_LAYOUT` itself is in use only if no layout was found. Then the empty fields of `X,,O,` count as cells too.
+  // If no layout was found, the parser still has `PLAIN_LAYOUT`, which does not split at commas. Count the fields here,
+  // so that `X,,O,` is reported as four cells and not as two.
   const countsFields = layout === PLAIN_LAYOUT && words.every((word) => word.length === 1);
   const fields = countsFields ? line.split(SEPARATOR).length : 0;
   return wrongCountCause(Math.max(fields, words.join('').length), cellCount);
@@ -87,7 +88,10 @@ function wrongCharacterCause(character: string, words: string[]): string {
   return `${quoted(culprit)} is not a mark: ${USE_MARKS}. If this is a title, start it with #`;
 }
 
-/** Fixed-width notations fit many lines by chance. They count only for a line with spaces in a file of packed cells. */
+/**
+ * Whether the line fits a notation other than the file's. Fixed-width notations fit many lines by chance, so they count
+ * only if the line has a space and the file's cells are packed, as with `X O.` among rows like `XO.`.
+ */
 function fitsOtherNotation(line: string, layout: FileLayout): boolean {
   const countsFixedWidth = layout.step === PACKED && line.includes(' ');
   return formatsOf(line, `XO.-_B${BLANK}`).some(

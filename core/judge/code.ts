@@ -29,7 +29,7 @@ export function boardOf(code: number): Board {
 export const VERDICTS = ['X wins', 'O wins', 'Draw'] as const;
 export type Verdict = (typeof VERDICTS)[number];
 
-/** The first three in a row, in the order of `LINES`. It decides the verdict even if the other side has three too. */
+/** The first of `LINES` that one side has filled. That side wins, even if the other side has a line too. */
 export function decidingLine(board: Board): Line | null {
   return LINES.find((line) => classic.wins(board, line)) ?? null;
 }
@@ -44,8 +44,8 @@ export function verdictOf(board: Board): Verdict {
 const BITBOARDS = 2 ** 9;
 
 /**
- * For each bitboard, the code of the board with an X in just those cells. It is the same digits, read in base 3. So the
- * code of any board is `BITBOARD_CODES[xs] + 2 * BITBOARD_CODES[os]`.
+ * For each bitboard, the code of the board that has an X in just those cells. To get it, read the bits as digits in
+ * base 3: binary 101 gives 9 + 0 + 1. The code of any board is then `BITBOARD_CODES[xs] + 2 * BITBOARD_CODES[os]`.
  */
 export const BITBOARD_CODES = Uint16Array.from({ length: BITBOARDS }, (_, bits) =>
   Number.parseInt(bits.toString(2), 3),
@@ -66,7 +66,8 @@ export function verdictTable(): Uint8Array {
   const [xWins, oWins] = [VERDICTS.indexOf('X wins'), VERDICTS.indexOf('O wins')];
   const table = new Uint8Array(BOARD_CODES).fill(VERDICTS.indexOf('Draw'));
   for (let xs = 0; xs < BITBOARDS; xs++) {
-    // This counts through every set of cells that X has left free. Setting X's bits first makes the carry skip them.
+    // `os` visits every set of the cells that X has left free. To get the next set, turn X's bits on, add 1, and turn
+    // them off again. While those bits are on, the carry passes over them.
     for (let os = 0; os < BITBOARDS; os = ((os | xs) + 1) & ~xs) {
       const code = BITBOARD_CODES[xs]! + 2 * BITBOARD_CODES[os]!;
       if (firstLines[xs]! < firstLines[os]!) table[code] = xWins;

@@ -13,7 +13,7 @@ import { CAUSES } from './causes.ts';
 import type { Findings } from './findings.ts';
 import { type FileLayout, type FileLine, isTitleOrComment, type LineToken, TOKEN } from './layout.ts';
 
-/** More lines of title than this could describe a board, one row to a line, in words that we cannot recognise. */
+/** The most lines of title between two boards. Three could be a board's rows, in words that we do not recognise. */
 const MAX_TITLE_LINES = 2;
 /** The text above the first board may be of any length, so only its last lines are remembered. */
 const MAX_REMEMBERED_TITLES = 20;
@@ -81,12 +81,13 @@ export class GapChecker {
       const isNineOfOneKind = /^(.)\1{8}$/.test(strokes);
       const isUnderline = tokenAbove !== undefined && isTitleOrComment(tokenAbove);
       if (layout.cellCount === 9 && isNineOfOneKind && !isUnderline) this.#refuse(line, CAUSES.drawnOrEmpty);
-      // A line of more than three strokes cannot be a row. It is left out, since the lines around it may be rows.
+      // A line of more than three strokes is no row. Pass over it, so that it cannot split the rows of a hidden grid.
       if (strokes.length > 3) return;
     }
 
     if (this.#possibleRows.length === 0) {
-      // A spreadsheet pads every line and writes no blank lines. So after a blank line, empty fields may be real cells.
+      // Empty fields are padding only if a spreadsheet wrote them. A spreadsheet writes no blank lines, so the empty
+      // fields after a blank line may be real cells.
       const isAfterBlankLine = tokenAbove === TOKEN.blankLine && this.#boardsSoFar > 0;
       this.#arePadded = layout.notation.separator !== undefined && !isAfterBlankLine;
     }
@@ -162,7 +163,8 @@ export class GapChecker {
   #titleWithoutBoard(titles: Title[]): Title | undefined {
     if (this.#boardsSoFar > 1) return surplusTitle(titles, this.#previousTitles, this.#isEveryBoardTitled);
 
-    // This is the second board. The first had no neighbour to be compared with, so the two are now checked both ways.
+    // These titles are above the second board. The first board's titles had no earlier gap to be compared with, so each
+    // of the two gaps is now checked against the other.
     const aboveSecond = surplusTitle(titles, this.#firstTitles, false);
     const aboveFirst = surplusTitle(this.#firstTitles, titles, false);
     // An introduction may have numbered lines of its own. They matter only if the second board continues their series.
@@ -170,8 +172,9 @@ export class GapChecker {
   }
 
   /**
-   * Whether a title below the last board should have had a board under it. It should if the first and the last board
-   * each have a title like it above them. If the first has none, this file puts its titles under its boards.
+   * Whether a title at the end of the file has lost its board, like a final `Game 9` after the boards `Game 1` to
+   * `Game 8`. The first and the last board must both have a title like it above them. If the first board has none, the
+   * file puts each title under its board, and nothing is lost.
    */
   #needsBoard(title: Title): boolean {
     // Programming contests often end their input with -1 or 0.
@@ -202,8 +205,9 @@ function countAlike(titles: Title[], { series }: Title): number {
 }
 
 /**
- * Looks for several titles that are alike in one gap, where a neighbouring gap has fewer like them, and returns the
- * first. If one gap has the titles `Game 2` and `Game 3`, and the gap before had only `Game 1`, it returns `Game 2`.
+ * Finds a title that has lost its board, by comparing a gap's titles with those of a neighbouring gap. If this gap has
+ * `Game 2` and `Game 3`, and the neighbour has only `Game 1`, it returns `Game 2`. Titles without a series, such as
+ * names, are checked only if `includesUnnumbered` is true.
  */
 function surplusTitle(titles: Title[], neighbours: Title[], includesUnnumbered: boolean): Title | undefined {
   return titles.find((title) => {

@@ -65,8 +65,8 @@ function scoreOf({ layout, tokens }: Candidate): number {
 }
 
 /**
- * The verdicts of a candidate, as a string to compare. Layouts with a row on each line all give ''. If two of those
- * tie, one reads the same pieces a column further left, which cannot make or break three in a line.
+ * A candidate's verdicts, as a string to compare. It is '' if each line is one row, since a tie between such layouts is
+ * harmless. They may read `,X,O,` as `.XO` or as `XO.`, but moving every piece one column changes no verdict.
  */
 function resultsOf({ layout, tokens }: Candidate): string {
   const boards = layout.cellCount === 9 ? tokens.filter(isCells) : [];
@@ -120,9 +120,9 @@ function completeLayout(format: LineFormat, lines: string[]): FileLayout | null 
 /**
  * Works out which characters mean "empty" in this file, from the cells of each line. A dot and a B always do.
  *
- * A dash, an underscore or a blank might instead be part of a drawn line, or of the space between two boards. The lines
- * with a piece decide. A file with the row `X-O` writes "empty" as a dash, so its `___` is a drawn line. If no such
- * line has an empty cell, any of the three may still turn up further down.
+ * A dash, an underscore or a blank might instead belong to a drawn line or a gap, so we go by the rows that have a
+ * piece, a dot or a B. A file with the row `X-O` writes "empty" as a dash, so its `___` is a drawn line. If all those
+ * rows are full, like `XOX`, they tell us nothing, and a dash, an underscore and a blank all stay possible.
  */
 function inferEmptyMarks({ notation, cellCount, step }: LineFormat, rows: string[]): string {
   const certainCells = rows.filter((row) => /[XO.B]/.test(row)).join('');
@@ -153,7 +153,8 @@ function areRowsOfWideSheet(boards: string[]): boolean {
   const usedColumns = [0, 1, 2, 3, 4, 5, 6, 7, 8].filter((cell) => boards.some((board) => board[cell] !== BLANK));
   const areSideBySide = boards.length >= 3 && usedColumns.join() === '0,1,2,4,5,6';
 
-  // Real boards can be this narrow too, so one of them must also be empty or have piece counts that no game reaches.
+  // Using at most three neighbouring columns is no proof, since real boards can do that too. So one of the boards must
+  // also be empty, or have piece counts that no game reaches.
   const isNarrow = (usedColumns.at(-1) ?? 0) - (usedColumns[0] ?? 0) < 3;
   const count = (board: string, piece: string): number => board.split(piece).length - 1;
   const isUnlikely = (board: string): boolean =>

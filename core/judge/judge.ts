@@ -28,7 +28,7 @@ export async function judge(
   write: (piece: Uint8Array) => unknown,
   { report, isInteractive }: { report?: Report | undefined; isInteractive?: boolean } = {},
 ): Promise<Summary> {
-  // With a report the results are still made, for their counts.
+  // `results` counts the verdicts, so it is needed even when a report replaces its text.
   const results = new ResultsText();
   const sink: BoardSink = (codes, line) => {
     results.add(codes);

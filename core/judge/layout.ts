@@ -11,9 +11,7 @@ import { BOARD_CODES, codeOf } from './code.ts';
 export interface FileLayout extends LineFormat {
   /** Every character that may stand for an empty cell, in upper case. */
   emptyMarks: string;
-  /**
-   * If each board is on one line after a numbered id, such as `Game 7`, this is what `idPatternOf` gives for them all.
-   */
+  /** If every one-line board starts with an id such as `Game 7`, their shared pattern: `GAME 1`. See `idPatternOf`. */
   idPattern: string | null;
   /**
    * Whether the boards are drawn as grids. Nobody draws bars in a gap, so in such a file `  |   |  ` is always a row.
@@ -125,7 +123,8 @@ export function cellsInLayout(line: string, layout: FileLayout): string | null {
   const cells = cellsOf(line, layout, `XO${layout.emptyMarks}`);
   if (cells === null || !/\d/.test(cells)) return cells;
 
-  // A digit is an empty cell only in a row with bars, such as `O | O | 6`, and only in the column where that cell is.
+  // A digit is an empty cell only in a row with bars, such as `O | O | 6`. It must also suit its column: 1, 4 or 7 on
+  // the left, 2, 5 or 8 in the middle, and 3, 6 or 9 on the right.
   const { cellCount, step, notation } = layout;
   const isRowWithBars = cellCount === 3 && step === 1 && !notation.isFixedWidth && line.includes('|');
   const suitsColumn = (cell: string, column: number): boolean =>

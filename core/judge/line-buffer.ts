@@ -18,7 +18,7 @@ export class LineBuffer {
   /** The unread bytes are those of `bytes` from `position` up to `end`. The fast path moves `position` too. */
   position = 0;
   end = 0;
-  /** Adding this to an index into `bytes` gives an offset that stays the same when the buffer's contents are moved. */
+  /** Bytes move within the buffer as blocks arrive. A byte's index plus `baseOffset` stays the same when it moves. */
   baseOffset = 0;
   /** The encoding is known once the first two bytes have arrived, as they may be a byte order mark. */
   #isEncodingKnown = false;

@@ -34,13 +34,20 @@ import {
 
 /** A sample is complete at this many lines, not counting empty lines, comments and titles. */
 const SAMPLE_ROWS = 64;
-/** This limits the memory of a sample that is mostly titles. Each line is charged a little more than its text. */
+/** This limits the memory of a sample that is mostly titles. A line's size is its length plus `LINE_OVERHEAD`. */
 const MAX_SAMPLE_SIZE = 4 * 1024 * 1024;
 const LINE_OVERHEAD = 16;
 const MAX_CACHED_LINES = 25_000;
 const MAX_CACHED_LINE_LENGTH = 79;
 
-/** Matches a grid with a line of only bars above and below each row. Each row would otherwise be read as a board. */
+/**
+ * `TALL_GRID` matches a grid in which each row is three lines tall. Those three lines would be misread as a board:
+ *
+ *        |   |
+ *      X | O | X
+ *        |   |
+ *     ---+---+---
+ */
 const PADDING_LINE = '[ |]+';
 const TALL_ROW = `${PADDING_LINE}\\n.*\\|.*\\n${PADDING_LINE}\\n`;
 const GRID_LINE = '[+| ]*-[-+| ]*\\n';
@@ -194,7 +201,7 @@ export class Parser {
       this.#isRecovering = true;
       this.#addCells(EMPTY_CODE, number);
     } else if (token === TOKEN.drawnLine && board && board.drawnLines.length === board.rows - 1) {
-      // A grid has one drawn line under each row.
+      // A grid may have one drawn line between each row and the next.
       board.drawnLines.push(text);
     } else {
       this.#endBoard();

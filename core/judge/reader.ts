@@ -1,7 +1,8 @@
 /**
- * Reads a board file chunk by chunk, and hands its boards to a sink. It deals with what comes before parsing: binary
- * files, quoted fields that span lines, and the **stop word**, such as `q`, which ends the input. Each other line goes
- * to the parser. After each board, the fast path gets a chance to read on.
+ * Reads a board file chunk by chunk, and hands its boards to a `BoardSink`. It deals with what comes before parsing:
+ * binary files, quoted fields that span lines, and the **stop word**, such as `q`, which ends the input. All other
+ * lines go to the parser. After each board, the **fast path** in `fast/` tries to read the next boards without the
+ * parser.
  */
 import { MAX_LINE_BYTES } from '../limits.ts';
 import { normalise, notTextCause } from '../text/decode.ts';
@@ -16,14 +17,14 @@ import { Parser } from './parser.ts';
 export interface ReaderOptions {
   /** Tells the sink the line of each board. This turns the fast path off, so no WebAssembly is loaded. */
   lineNumbers?: boolean;
-  /** Set this for a keyboard or a pipe, which may stay open after the stop word. The reader then waits for no more. */
+  /** Set this for a keyboard or a pipe, which may stay open. The reader then waits for no input after the stop word. */
   isInteractive?: boolean | undefined;
 }
 
 const STOP_WORD = /^[\s"',;|]*(q|quit|end)[\s"',;|]*$/i;
 /**
- * This many lines after the stop word are searched for boards, so that the summary can say that some were not judged.
- * If the file is longer than that, the summary says the same, because nothing is known about the rest.
+ * The summary warns if boards follow the stop word. Only this many lines are searched for them. If the search reaches
+ * that limit, the summary warns anyway, because the rest of the file may have boards.
  */
 const LINES_AFTER_STOP = 100;
 
@@ -108,7 +109,7 @@ export class BoardReader {
   #readLine(raw: string): void {
     this.#refuseIfUnreadable(raw);
 
-    // Lines that a quoted field joins count as one, which has the number of the first.
+    // If a quoted field spans several lines, they are joined into one line, with the first one's line number.
     const earlier = this.#linesInQuotes;
     const number = this.#line - earlier.length;
     const line = normalise(raw);

@@ -11,15 +11,15 @@ const DRAW_BYTES = 5;
 /**
  * Writes a line for each code. It returns the number of bytes written, and the number of boards that O won.
  *
- * Each store writes eight bytes, and the next store overwrites those that lie past the line's end. The loop has no
- * branch, because a verdict's index holds all that it needs: O's win, 1, is the only index with the bit 1, and a draw,
- * 2, is the only one with the bit 2, which is also how much shorter its line is.
+ * Each store writes eight bytes, and the next store overwrites those that lie past the line's end. The loop needs no
+ * branch, because `verdict` is 0 if X wins, 1 if O wins and 2 for a draw. So `verdict & 1` counts a win for O, and
+ * `verdict & 2` is the two bytes by which `Draw` is shorter than `X wins`.
  */
 const writeLines = (() => {
   // The tables are constants of a closure because V8 then drops its checks on them, which halves the time.
   const verdicts = verdictTable();
-  // Each line's bytes are held as a float, JavaScript's only fast 64-bit type. With four entries, `& 3` is always in
-  // range.
+  // Each line's bytes are held as a float, JavaScript's only fast 64-bit type. There are three verdicts but four
+  // entries, so that an index masked with `& 3` is always in range.
   const lines = new Float64Array(new ArrayBuffer(4 * STORE_BYTES));
   VERDICTS.forEach((verdict, index) => {
     const bytes = new TextEncoder().encode(`${verdict}\n`.padEnd(STORE_BYTES));

@@ -101,7 +101,7 @@ export interface LineFormat {
   firstColumn: number;
   /** The distance in columns from one cell to the next, or `PACKED`. */
   step: number;
-  /** How many columns a line has. It is null if the file's lines differ in that, and any number is accepted. */
+  /** How many columns a line must have, or null if any number is accepted. */
   columnCount: number | null;
   /** Whether the other columns hold labels. If not, they are blank. */
   hasLabels: boolean;
@@ -211,11 +211,11 @@ export function formatsOf(line: string, marks: string): LineFormat[] {
     const known = columnThatHoldsCells(values, marks);
     for (const step of notation.steps) {
       for (const cellCount of [3, 9] as const) {
-        // The known column may hold any of the cells, from the last to the first.
+        // Column `known` holds a cell, but we do not know which. Try it as each one, from the last to the first.
         for (let firstColumn = known - (cellCount - 1) * step; firstColumn <= known; firstColumn += step || 1) {
           const format = { notation, cellCount, firstColumn, step, columnCount: values.length, hasLabels: false };
           format.hasLabels = (partsOf(line, format)?.labels.length ?? 0) > 0;
-          // With a column for each character, any text would pass for a label.
+          // A fixed-width format may not have labels, or it would fit any line that has three marks somewhere in it.
           if (format.hasLabels && notation.isFixedWidth) continue;
           if (cellsOf(line, format, marks)) formats.push(format);
         }

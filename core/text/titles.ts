@@ -58,8 +58,10 @@ export function isNumbering(line: string): boolean {
 }
 
 /**
- * Whether a line is a title: it has a word, a number or column names, and nothing that could be a board. Pass false for
- * `mayBePadded` if the file has no separators, so that empty fields on this line cannot be a spreadsheet's padding.
+ * Whether a line is a title: it has a word, a number or column names, and nothing that could be a board.
+ *
+ * A spreadsheet **pads** a short line with empty fields, as in `Week 3,,,,,,,,`. If `mayBePadded` is false, such fields
+ * could be empty cells, so that line is no title.
  */
 export function isTitle(line: string, mayBePadded = true): boolean {
   const isOnlyMarks = /^[-._xo\s,;|"]*$/i.test(line);
@@ -90,7 +92,7 @@ export function seriesOf(title: string): string | null {
  * that they come from a spreadsheet, which fills each line up with empty fields.
  */
 export function couldBeRows(lines: string[], arePadded: boolean): boolean {
-  // Each line may offer several rows. Combine them line by line, and drop a combination once it has too many kinds.
+  // A line can often be read as a row in several ways. Try every combination, and keep those that could be cells.
   let boards: string[][] = [[]];
   for (const line of lines) {
     const rows = possibleRows(line.toUpperCase());
@@ -114,7 +116,7 @@ export function couldBeRows(lines: string[], arePadded: boolean): boolean {
  * word or as three, and may have the full stop of a sentence after it.
  */
 export function rowsInTitle(title: string): string[] {
-  // A file can have a title on every board, so this quick test spares most of them the splitting.
+  // Most titles have no row. This quick test saves splitting them into words.
   const hasThreeMarks = /([-._xo]\W*?){3}/i.test(title);
   if (!hasThreeMarks) return [];
   const words = wordsWithMarks(withoutDecoration(title)).join(' ');

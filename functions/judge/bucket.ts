@@ -142,8 +142,8 @@ export class Bucket {
   }
 
   /**
-   * Uploads what `produce` writes, as the result of the board file `resultOf`. If `produce` throws, nothing is
-   * replaced.
+   * Uploads what `produce` writes. If `produce` throws, nothing is replaced. `resultOf` is the `source` of the board
+   * file that was judged.
    */
   async write<T>(to: Destination, resultOf: string, produce: (write: WritePiece) => Promise<T>): Promise<T> {
     const body = new PassThrough({ highWaterMark: 1024 * 1024 });

@@ -21,9 +21,7 @@ export type JudgeHandler = (event: SQSEvent, context: Pick<Context, 'getRemainin
 
 /** How many times the queue delivers a message before it moves that message to the dead-letter queue. */
 export const MAX_RECEIVES = 3;
-/**
- * How soon a failed message is delivered again. The queue's own visibility timeout is longer than a whole Lambda run.
- */
+/** A failed message is retried this soon. Otherwise it would wait for the queue's long visibility timeout. */
 const RETRY_SECONDS = 5;
 /** Judging stops this long before Lambda would stop the run, which leaves time to write an error. */
 const RESERVE_MS = 30_000;

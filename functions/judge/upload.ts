@@ -63,7 +63,7 @@ async function updateResults(
   );
   if (judged) await folders.advance(upload);
 
-  // This step runs even if the upload has been deleted, because an earlier attempt may have failed just before it.
+  // Step 3 runs even if the upload has been deleted, because an earlier attempt may have done step 2 and then failed.
   await retryUntilStable(
     async () => {
       const newest = await folders.newestInFolderOf(upload.key);

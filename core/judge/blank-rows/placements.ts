@@ -57,8 +57,8 @@ export const noGapNeeded: GapTest = (gap) => countBlankRows(gap) === 0;
  * Yields every placement in which each written row belongs to a board and each gap passes `isGap`. Blank rows after the
  * last of those boards are left unplaced. There can be exponentially many, so take only as many as you need.
  *
- * It searches by backtracking, from the line at index `from`. `deadEnds` remembers each such index from which no
- * placement was found, so that the search does not fail there again for every way to place the boards above.
+ * It places one board at or after the index `from`, and calls itself for the rest. `deadEnds[from]` is true once the
+ * search from that index has failed, so that it is not repeated.
  */
 export function* placementsOf(
   segment: Segment,

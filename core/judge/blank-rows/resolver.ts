@@ -13,6 +13,9 @@
  *     O,X,      board 2
  *     O,,X
  *
+ * A **blank line** is different: it can never be a row, usually because it has nothing on it. A file's **spacing** is
+ * how it separates its boards. In a **gapless** file, each board starts right under the one before.
+ *
  * The resolver queues lines until it can be sure of them, and then passes them on to the parser:
  *
  * 1. From the first 200 rows, `spacing.ts` infers the **gap size**: the number of blank rows between two boards.
@@ -77,8 +80,9 @@ export class BlankRowResolver {
   }
 
   /**
-   * The fast path has read these boards on the assumption that every gap has the usual size. This returns how many of
-   * them are certain, which is all up to the last anchor. The rest must come through the resolver.
+   * The fast path has read these boards, assuming that every gap has the usual size. Only the boards up to and
+   * including the last anchor are certain, and this returns how many those are. The rest must come through the
+   * resolver.
    */
   countCertain(codes: Uint16Array): number {
     // In a gapless file the resolver must see the last few boards itself, for the check in `end`.
@@ -88,13 +92,15 @@ export class BlankRowResolver {
 
   push(line: FileLine): void {
     const queue = this.#queue;
-    // An invalid line refuses the file, wherever the boards lie. Of a run of comments, only the first has to be queued.
+    // Two kinds of line skip the queue, as they do not affect where the boards lie: an invalid line, for which the file
+    // is refused anyway, and a comment that follows another comment.
     const isFurtherComment = line.token === TOKEN.comment && queue.at(-1)?.token === TOKEN.comment;
     if (line.token === TOKEN.invalid || isFurtherComment) {
       this.passOn(line);
       return;
     }
-    // The queue fills up only with lines that have no board in them. They are padding, unless another board follows.
+    // A queue that is still full has no board in it. If no board follows, its lines are padding and the rest can be
+    // dropped. If one does follow, they could be empty boards, so the file is refused.
     if (queue.length === MAX_QUEUED_LINES) {
       if (isWrittenRow(line)) this.#refuse(queue[0], CAUSES.gapOrEmpty);
       return;
@@ -213,9 +219,11 @@ export class BlankRowResolver {
   }
 
   /**
-   * A row that was typed twice can push its board's blank last row into the gap, which then looks one row too long. If
-   * that could explain every irregular gap in the file, `end` refuses the file. One gap that it cannot explain shows
-   * that the author's gaps really do vary.
+   * Records whether a gap of unusual size could come from a typo. Take the board `X,X,X` / `O,O,` / `,,`. If its first
+   * row is typed twice, its last row seems to belong to the gap, which is then one row too long.
+   *
+   * If every unusual gap in the file could be such a typo, `end` refuses the file. If even one could not, the author's
+   * gaps really do vary.
    */
   #noteIrregularGap(placement: Placement, spacing: Spacing): void {
     spacing.kind = 'irregular';
@@ -227,9 +235,11 @@ export class BlankRowResolver {
   }
 
   /**
-   * Blank rows at the top or the end of a file are normally padding. But three of them that stand apart, under the same
-   * kind of heading as another board, are an empty board, as in `Game 4` / `,,` / `,,` / `,,`. A fourth may be its gap.
-   * This gives such rows the token of empty cells, so that they count as written rows.
+   * Finds an empty board at the top or the end of the file, where blank rows are normally padding. It gives that
+   * board's rows the token of empty cells, so that they count as written rows.
+   *
+   * Such a board is a run of exactly three blank rows, or four with its gap. It must be titled like another board, as
+   * in `Game 4` / `,,` / `,,` / `,,`, or be untitled like another board, or be the only run of rows.
    */
   #markEmptyBoardsAtEnds(): void {
     const lines = [...this.#recent, ...this.#queue];
@@ -272,9 +282,11 @@ function hasPieceInEachRow(code: number): boolean {
 }
 
 /**
- * The gaps to accept in a file whose gaps vary. A gap may be longer than usual, up to twice the usual size plus one,
- * beyond which it could hide an empty board. A shorter gap could mean that a board has lost a row, so it is accepted
- * only if `lines` hold no board but their closing anchor.
+ * The gaps to accept in a file whose gaps vary:
+ *
+ * - A gap of the usual size.
+ * - A longer gap, of up to twice the usual size plus one. Anything longer could hide an empty board.
+ * - A shorter gap, but only if the one board in `lines` is an anchor. Any other board might have lost a row.
  */
 function irregularGapTest(lines: FileLine[], usualSize: number): GapTest {
   const isUsual = gapOfSize(usualSize);

@@ -71,14 +71,15 @@ function regularPlacements(segment: Segment): RegularPlacement[] | 'too many' {
       all.push({ gapSize, placement });
     }
   }
-  // If most boards are separated by blank lines, then those are the gaps. A spare blank row beside one is a mistake.
+  // If blank lines separate most of the boards, the file does not use blank rows as gaps. Only size 0 is then kept.
   const blankLineGaps = runsOf(segment.lines, isBlankLine).length;
   return all.filter(({ gapSize, placement }) => gapSize === 0 || blankLineGaps <= placement.length / 2);
 }
 
 /**
- * A gapless file of nearly empty boards could have blank rows just where gaps would be. If half the rows of the boards
- * are blank, the chance that ten gaps of one row are all such a coincidence is 0.5 ** 10.
+ * Whether the gaps are too regular to be a coincidence. A gapless file of nearly empty boards could happen to have
+ * blank rows just where gaps would be. If half the boards' rows are blank, ten gaps of one row have a chance of
+ * 0.5 ** 10.
  */
 function isUnlikelyByChance(lines: FileLine[], { gapSize, placement }: RegularPlacement): boolean {
   const rows = boardsOf(lines, placement).flat();
@@ -120,8 +121,9 @@ function commonestGapSize(lines: FileLine[]): number {
 }
 
 /**
- * A spreadsheet that is gapless on the whole may be joined to a short one that has gaps. This looks for two gaps of
- * equal size, three rows apart, after the first board of `lines`. It returns the first row of the first gap.
+ * Looks for gaps at the start of a spreadsheet that seemed gapless, as when a short file with gaps was joined to it.
+ * The sign is a board, a gap, three rows, and another gap of the same size. It returns the first row of the first gap.
+ * To check the end of a file, pass its lines in reverse.
  */
 export function findGapsAtStart(lines: FileLine[]): FileLine | undefined {
   const rows = lines.slice(lines.findIndex(isWrittenRow));

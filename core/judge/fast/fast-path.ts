@@ -2,8 +2,8 @@
  * Reads the repetitive parts of a file without the parser, which is slow because it looks at each line on its own.
  *
  * A **record** is the bytes from the end of one board to the end of the next, so it is a gap and then a board. In most
- * files, each record is like the one before but for its cells and perhaps a title. And at the end of each board, the
- * parser is back in the same state. So it would treat the next such record just as it did the last.
+ * files, the records differ only in their cells and titles. The parser is in the same state after every board, so it
+ * would treat all such records alike.
  *
  * 1. While the parser reads, the fast path keeps a dozen of the records as samples.
  * 2. `template.ts` finds what the samples have in common.
@@ -95,7 +95,7 @@ export class FastPath {
     input.position = startOfLastLines(input.bytes, end, (codes.length - accepted) * shape.lines);
     findings.addBoards(codes.subarray(0, accepted));
     findings.summary.skipped += accepted * shape.skippedLines;
-    // The template works well, so the odd records that the parser reads should not add up to a new one.
+    // This template works well. Drop the samples, or the rare records that it misses would in time replace it.
     if (accepted > SAMPLES_PER_TEMPLATE) this.#samples = [];
     return accepted * shape.lines;
   }

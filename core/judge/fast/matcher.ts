@@ -46,8 +46,8 @@ type ReadRecords = (
 let compiled: WebAssembly.Module | undefined;
 
 /**
- * Sorts a byte into a class for `$skipWords` in `records.wat`. A byte that can be part of a word gets one bit, so that
- * the number of bits in a word's classes is roughly the number of different symbols in it.
+ * Gives a byte's class for `$skipWords` in `records.wat`: one bit for a byte of a word, 0 for a byte between words, and
+ * -1 for any other. ORing a word's classes and counting the bits tells roughly how many different symbols it has.
  */
 function classOf(byte: number): number {
   const character = String.fromCharCode(byte);
@@ -101,7 +101,7 @@ export class RecordMatcher {
       } else if (cell >= 0 && cell < 9) {
         if (emptyMark === '') slotKind = SLOT_KIND.optionalCell;
         this.#cellBits |= 1 << cell;
-        // The module copies an optional cell into every lane, so this lane is right for that too.
+        // For an optional cell any lane will do, because `records.wat` copies that cell's byte into every lane.
         memory[step + STEP.cellLanes + cell] = lane;
       } else {
         memory[step + STEP.expected + lane] = character.charCodeAt(0);

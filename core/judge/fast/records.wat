@@ -104,7 +104,7 @@
   (func $skipWords (param $at i32) (param $terminator i32) (result i32)
     (local $class i32)
     (local $wordClasses i32)      ;; the classes of the current word's bytes, ORed together
-    (local $realWordClasses i32)  ;; the same for all the real words, which are those with two different letters
+    (local $realWordClasses i32)  ;; the same for all real words: those with 2+ different letters besides X and O
     (local $length i32)           ;; the length of the current word
     (local $shortRun i32)         ;; how many words in a row have had three bytes or fewer
     (local $words i32)

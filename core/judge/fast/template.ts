@@ -41,7 +41,8 @@ const PHRASE = new RegExp(`${WORD}(?: ${WORD})*`, 'gi');
 
 /** Returns null if the records differ in anything but their cells, titles and labels. */
 export function templateOf(samples: SampleRecord[]): Template | null {
-  // With its phrases masked and its pieces replaced by the right empty mark, every record must give the same text.
+  // Replace each title or label by a slot, and each piece by an empty mark. The right mark makes all the records equal:
+  // `XO.` and `.OX` both become `...` with a dot, but `--.` and `.--` with a dash.
   const masked = samples.map(({ record, code }) => ({ record: record.replace(PHRASE, SLOT.words), code }));
   const withoutPieces = (mark: string): string[] => masked.map(({ record }) => record.replace(PIECE, mark));
   const emptyMark = EMPTY_MARKS.find((mark) => new Set(withoutPieces(mark)).size === 1);
@@ -62,8 +63,9 @@ export function templateOf(samples: SampleRecord[]): Template | null {
 }
 
 /**
- * Finds the position of each cell in a record that has no pieces. The first piece in a sample's text is the first piece
- * on its board, and so on, which shows where those cells are. It returns null if two samples disagree.
+ * Maps each cell to its position in `emptyRecord`, the record of an empty board. The samples' pieces show where the
+ * cells are: if a board's first piece is in cell 4, then cell 4 is where its record has the first X or O, and so on. It
+ * returns null if two samples disagree.
  *
  * A cell that is empty in every sample is not found. It gets no slot, so a record with a piece there will not match.
  */
