@@ -1,34 +1,30 @@
 import { defineConfig } from 'vitest/config';
 
-/** A project for each folder of `test/`, with what only it needs. `npm test -- --project core` runs one. */
-const PROJECTS = {
-  core: {},
-  exhaustive: {},
-  web: {},
-  library: {},
-  cli: {},
-  aws: {},
-  local: {},
-  faults: {},
-  infra: { globalSetup: 'test/infra/shared-assemblies.ts' },
-  browser: { globalSetup: 'test/support/shared-browser.ts' },
-};
+const BROWSER_TESTS = 'test/browser/**/*.test.ts';
 
-/** Files named `*.long.test.ts` hold the long proofs, fault runs and simulated months. `npm run test:all` adds them. */
+/** `npm test` leaves out the files named `*.long.test.ts`, and `npm run test:all` runs them too. */
 export default defineConfig(({ mode }) => ({
   // The decoder that the build gives to the command and the functions.
   resolve: { alias: { '@exodus/bytes/encoding-browser.js': '@exodus/bytes/encoding-lite.js' } },
   test: {
-    projects: Object.entries(PROJECTS).map(([name, own]) => ({
-      extends: true,
-      test: {
-        name,
-        include: [`test/${name}/**/*.test.ts`],
-        exclude: mode === 'all' ? [] : ['**/*.long.test.ts'],
-        ...own,
+    // There are only two projects, because each one transforms and loads the source anew.
+    projects: [
+      {
+        extends: true,
+        test: {
+          name: 'node',
+          include: ['test/**/*.test.ts'],
+          exclude: [BROWSER_TESTS, 'test/conformance/**'],
+          globalSetup: 'test/infra/shared-assemblies.ts',
+        },
       },
-    })),
-    // Vitest would leave a core free, and so on two cores run one file at a time. Most of these tests wait on a process.
+      {
+        extends: true,
+        test: { name: 'browser', include: [BROWSER_TESTS], globalSetup: 'test/support/shared-browser.ts' },
+      },
+    ],
+    exclude: mode === 'all' ? [] : ['**/*.long.test.ts'],
+    // Vitest would leave a core free, and so on two cores run one file at a time.
     maxWorkers: '100%',
     // A worker keeps its modules from one file to the next. Loading the AWS SDK or Playwright anew takes seconds.
     isolate: false,

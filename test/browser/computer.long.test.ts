@@ -2,7 +2,7 @@
 import { expect, test } from 'vitest';
 import { startSite } from '../support/browser.ts';
 
-const { against } = await startSite();
+const { visit, against } = await startSite();
 
 test.each([
   ['classic', 'X'],
@@ -53,4 +53,30 @@ test('clicking, reloading, undoing or restarting while it thinks gives it one mo
   await clickAtOnce('Cell 5');
   await ada.page.reload();
   await settled(2);
+});
+
+test('a downloaded game offers the side that is to move, and lets you take the other', async () => {
+  const ada = await against('classic', 'perfect', 'O');
+  await ada.sees('Your turn (O)');
+  await ada.press('Save game');
+  const { text } = await ada.download('Download file');
+  const bo = await visit();
+  await bo.openFile('game', 'g.csv', text);
+  await bo.press('Play O against the computer');
+  await bo.sees('Your turn (O)');
+  await bo.press('Swap sides');
+  await bo.sees('Your turn (X)');
+  expect(await bo.pieces()).toBe(2);
+});
+
+test("playing on from a position where it is the computer's turn keeps your own side", async () => {
+  const ada = await against('classic', 'perfect', 'O');
+  await ada.openFile('game', 'g.csv', 'X\nX,X,\n,O,\n,,\n');
+  await ada.play(9);
+  await ada.follow('See where you lost it');
+  await ada.sees('This is the move that lost');
+  // A click this soon, where the link just was, would be ignored as a double tap.
+  await ada.button('Next').press('Enter');
+  await ada.press('Play on against the computer');
+  await ada.sees('The computer wins');
 });

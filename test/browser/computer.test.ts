@@ -3,9 +3,6 @@ import { startSite } from '../support/browser.ts';
 
 const { visit, against } = await startSite();
 
-/** By keyboard: Next stands where the link to the review did, and so quick a click there is ignored as a double tap. */
-const stepOn = ({ button }) => button('Next').press('Enter');
-
 test('after a lost game, the review opens at the move that lost it, and plays on from there', async () => {
   const ada = await against('classic', 'perfect', 'O');
   await ada.openFile('game', 'g.csv', 'X\nX,X,\n,O,\n,,\n');
@@ -15,7 +12,8 @@ test('after a lost game, the review opens at the move that lost it, and plays on
   await ada.sees('The computer wins');
   await ada.page.getByRole('link', { name: 'See where you lost it' }).click();
   await ada.sees('This is the move that lost the game. O turned a tie into a loss with cell 9. Better was cell 3');
-  await stepOn(ada);
+  // By keyboard: Next stands where the link to the review did, and so quick a click there is ignored as a double tap.
+  await ada.button('Next').press('Enter');
   await ada.seesBoard('XX..O...O');
 
   const friend = await visit(await ada.page.getByLabel('Link to this position').inputValue());
@@ -26,31 +24,6 @@ test('after a lost game, the review opens at the move that lost it, and plays on
   await ada.press('Play on against the computer');
   await ada.sees('Your turn (O)');
   expect([await ada.board(), await ada.score()]).toEqual(['XX..O....', ['0 0 0 0', '0 0 0 0']]);
-});
-
-test("playing on from a position where it is the computer's turn keeps your own side", async () => {
-  const ada = await against('classic', 'perfect', 'O');
-  await ada.openFile('game', 'g.csv', 'X\nX,X,\n,O,\n,,\n');
-  await ada.play(9);
-  await ada.follow('See where you lost it');
-  await ada.sees('This is the move that lost');
-  await stepOn(ada);
-  await ada.press('Play on against the computer');
-  await ada.sees('The computer wins');
-});
-
-test('a downloaded game offers the side that is to move, and lets you take the other', async () => {
-  const ada = await against('classic', 'perfect', 'O');
-  await ada.sees('Your turn (O)');
-  await ada.press('Save game');
-  const { text } = await ada.download('Download file');
-  const bo = await visit();
-  await bo.openFile('game', 'g.csv', text);
-  await bo.press('Play O against the computer');
-  await bo.sees('Your turn (O)');
-  await bo.press('Swap sides');
-  await bo.sees('Your turn (X)');
-  expect(await bo.pieces()).toBe(2);
 });
 
 test('a save remembers the level and the side', async () => {

@@ -23,7 +23,7 @@ export default defineConfig({
       project('DynamoDB Local', ['test/aws/games/', 'test/aws/conditions.test.ts', 'test/aws/judge.test.ts'], {
         TEST_DYNAMODB_ENDPOINT: urlOf(PORTS.dynamodb),
       }),
-      project('Node 24', ['test/infra/rehearsal.long.test.ts', 'test/infra/cap.test.ts'], {
+      project('Node 24', ['test/infra/rehearsal.long.test.ts', 'test/infra/cap.long.test.ts'], {
         TEST_LAMBDA_NODE: tool('node'),
       }),
       project('tools', ['test/conformance/']),

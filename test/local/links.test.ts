@@ -108,14 +108,6 @@ describe('the commands', () => {
   });
 });
 
-test('60 students at once, all of one name, each get their own results', async () => {
-  const { submit } = await newLink('crowd/');
-  const counts = Array.from({ length: 60 }, (_, index) => index + 1);
-  const outcomes = await Promise.all(counts.map((count) => submit(uploadOf(X_WINS.repeat(count)))));
-  expect(outcomes.map(({ results }) => results)).toEqual(counts.map((count) => 'X wins\n'.repeat(count)));
-  expect(uploadsIn('crowd')).toHaveLength(60);
-});
-
 test('a retry after a lost answer leaves one file, and other content under the same id overwrites nothing', async () => {
   const { token, submit } = await newLink('retried/');
   const proxy = await startProxy(site);

@@ -63,6 +63,16 @@ export async function startSite({ ownServer = false } = {}) {
       await someone.choose('You play', side);
       return someone;
     },
+    /** Someone new, who has played one move and saved the game on the server. */
+    async withASave(name = 'mine') {
+      const someone = await visit();
+      await someone.start('classic');
+      await someone.play(5);
+      await someone.saveAs('game', name);
+      await someone.sees(`Saved “${name}”`);
+      await someone.settle();
+      return someone;
+    },
     /** Two people in an online match. `prepare` gets the guest's page before it opens the link. */
     async hostAndGuest(kind, prepare) {
       const host = await visit();

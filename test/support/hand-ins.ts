@@ -26,6 +26,12 @@ export function solution({
     ${output};`;
 }
 
+/** Hand-ins that are right until they write their results. */
+export const writing = (text, name = 'results.txt') => ({
+  'a.js': solution({ output: `fs.writeFileSync('${name}', ${text})` }),
+});
+export const ending = (output) => ({ 'a.js': solution({ output }) });
+
 /** A right `judge(name, results)` in each language, for a test to put a program round. */
 export const JUDGE = {
   python: `

@@ -97,3 +97,25 @@ test("a player's fifth tab takes the socket of the first, which then polls and l
   await host.sees('Checking for moves');
   expect(sockets).toBe(0);
 });
+
+test('two friends switch games on one link, and a watcher is told who resigns and who leaves', async () => {
+  const { host, guest, link } = await hostAndGuest('classic');
+  const watcher = await visit(link);
+  await guest.press('Resign');
+  await guest.press('Yes, resign');
+  await watcher.sees('Bo (O) resigned. X wins!');
+  await host.press('Switch to Numerical TicTacToe');
+  await guest.sees('Your friend wants to switch to Numerical TicTacToe');
+  await guest.press('Accept the switch');
+  await guest.sees('Pick a digit and a cell');
+  await guest.play([5, 5]);
+  await watcher.seesBoard('....5....');
+  await guest.follow('Play');
+  await guest.start('classic', 'Play a friend');
+  expect(await guest.page.getByLabel('Your name').inputValue()).toBe('Bo');
+  await guest.follow('Matches');
+  await guest.press(/^Delete Numerical/);
+  await guest.press('Yes, delete');
+  await watcher.sees('Odd left the match. Even wins!');
+  expect(host.page.url()).toBe(link);
+});

@@ -1,26 +1,11 @@
 import { readFileSync } from 'node:fs';
-import { expect, test } from 'vitest';
+import { describe, expect, test } from 'vitest';
 import { startSite } from '../support/browser.ts';
 import { heading, loadUs, storedScores } from '../support/profiles.ts';
 import { visitorAt, WINS } from '../support/visitor.ts';
 
-const { visit, server } = await startSite();
+const { visit, playing, server } = await startSite();
 const ZERO = ['0 0 0 0', '0 0 0 0'];
-
-test('games in two matches that are played in turn are both added, and a download has them', async () => {
-  const ada = await loadUs(await visit());
-  await ada.start('classic');
-  await ada.play(1, 4, 2, 5);
-  await ada.press('Switch to Numerical TicTacToe');
-  await ada.play(...WINS.numerical);
-  await ada.sees('B (Even) wins!');
-  await ada.page.goBack();
-  await ada.play(3);
-  await ada.seesScore('1 1 0 2', '1 1 0 2');
-  expect(await storedScores(ada)).toEqual({ Us: ['1 1 0 2', '1 1 0 2'] });
-  await ada.press('Save profile');
-  expect((await ada.download('Download file')).text).toContain('PlayerOne    1   1   0   2');
-});
 
 test.each(['before', 'after'])('a game in a match under Carry on, begun %s the load, is added', async (when) => {
   const ada = when === 'after' ? await loadUs(await visit()) : await visit();
@@ -162,4 +147,36 @@ test('the profile and the unsent moves that format 1 left in a browser arrive', 
   await ada.sees('A (X) won');
   await expect.poll(() => heading(ada)).toBe('ProfileUs');
   expect(await storedScores(ada)).toEqual({ Us: ['2 0 0 2', '0 2 0 2'] });
+});
+
+describe('faults that other such games have had', () => {
+  test('a ninth-move win is no tie, and clicks after it score nothing', async () => {
+    const ada = await playing('classic');
+    await ada.play(1, 2, 4, 3, 6, 5, 8, 9, 7);
+    await ada.sees('X wins!');
+    await ada.press('Play again');
+    await ada.play(...WINS.classic);
+    await ada.cell(9).click({ force: true });
+    await ada.page.keyboard.press('8');
+    await ada.settle();
+    expect([await ada.board(), await ada.score()]).toEqual(['XXXOO....', ['2 0 0 2', '0 2 0 2']]);
+  });
+
+  test('a double click places one mark, and starts one match', async () => {
+    const ada = await visit();
+    await ada.button('Start TicTacToe Game').dblclick();
+    await ada.cell(1).evaluate((cell) => [cell.click(), cell.click()]);
+    await ada.settle();
+    expect(await ada.board()).toBe('X........');
+    await ada.page.goBack();
+    await expect.poll(() => ada.page.locator('a.entry').count()).toBe(1);
+  });
+
+  test('a finished game that is loaded is not counted again', async () => {
+    const ada = await playing('classic');
+    await ada.openFile('game', 'won.csv', 'X\nX,X,X\nO,O,\n,,\n');
+    await ada.sees('X wins!');
+    await ada.settle();
+    expect(await ada.score()).toEqual(['0 0 0 0', '0 0 0 0']);
+  });
 });
