@@ -12,10 +12,23 @@ test.each([
   expect(read(betweenBoards(text)).problems).toMatch(/^line 5: this text has three rows in it[^\n]*$/);
 });
 
-test('such a board is found among titles that the fast path reads', () => {
+/** A file that is long and regular enough for the fast path, with `text` as the title on line 751. */
+function amongTitles(text) {
   const titles = Array.from({ length: 200 }, (_, at) => ['Anna', 'Ben against Clara', 'Dmitri'][at % 3]);
-  const text = titles.with(150, 'Top XOX middle OXO bottom XOX').map((title) => `${title}\nXO.\nOX.\nO.X\n\n`);
-  expect(read(text.join(''), { lineNumbers: false }).problems).toMatch(/^line 751: this text has three rows/);
+  return titles
+    .with(150, text)
+    .map((title) => `${title}\nXO.\nOX.\nO.X\n\n`)
+    .join('');
+}
+
+test('such a board is found among titles that the fast path reads', () => {
+  const { problems } = read(amongTitles('Top XOX middle OXO bottom XOX'), { lineNumbers: false });
+  expect(problems).toMatch(/^line 751: this text has three rows/);
+});
+
+test.each([' ', '\u00a0', '\u200b', '\u3000'])('the fast path stops at a stop word that is followed by %j', (space) => {
+  expect(read(amongTitles(`quit${space}`), { lineNumbers: false }).boards).toHaveLength(150);
+  expect(read(amongTitles(`end${space}`), { lineNumbers: false }).boards).toHaveLength(150);
 });
 
 test.each([

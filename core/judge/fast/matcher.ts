@@ -52,7 +52,7 @@ let compiled: WebAssembly.Module | undefined;
 function classOf(byte: number): number {
   const character = String.fromCharCode(byte);
   // Bit 0 is for the marks, and for the UTF-8 bytes of common accented letters such as é. It never counts as a symbol.
-  if (/[-._xo\x80-\xbf\xc3]/i.test(character)) return 1;
+  if (/[-._xoXO\x80-\xbf\xc3]/.test(character)) return 1;
   // Bits 1 to 26 are for the letters, in either case, and the ten digits share bits 27 to 30.
   if (/[a-z]/i.test(character)) return 1 << (byte & 31);
   if (/\d/.test(character)) return 1 << (27 + (byte % 4));
