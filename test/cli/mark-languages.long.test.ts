@@ -127,6 +127,24 @@ describe('Java', () => {
         { ...RIGHT, input: { way: 'argument' } },
       ],
       [
+        'a class in the file of another, and a broken draft that nothing uses',
+        {
+          'Main.java': 'class Main { public static void main(String[] a) throws Exception { Rules.start(a[0]); } }',
+          'Helpers.java': `class Helpers {} class Rules { static void start(String name) throws Exception { Game.judge(name); } }`,
+          'More.java': `class More {} class Game {${JUDGE.java}}`,
+          'Draft.java': 'class Draft { int unfinished = ',
+        },
+        { ...RIGHT, input: { way: 'argument' } },
+      ],
+      [
+        'a library that is not here, and a broken draft that nothing uses',
+        {
+          'Main.java': java('Main', 'judge(args[0]);', 'import edu.princeton.cs.algs4.In;'),
+          'Draft.java': 'class Draft { int unfinished = ',
+        },
+        needsLook(/edu\.princeton/),
+      ],
+      [
         'a Scanner for each question',
         { 'Main.java': java('Main', `${ASK}; do judge(${ASK}); while (!${ASK}.equals("n"));`) },
         RIGHT,

@@ -45,8 +45,9 @@ function mainClassOf(source: SourceFile): string {
   return [...packageOf(source), blocks.filter(Boolean).join('$') || stemOf(source.path)].join('.');
 }
 
-/** The name that a file must have for `javac`: that of its public top-level class, or else that of its first class. */
-function classNameOf(source: SourceFile): string {
+const CLASS_DECLARATION = /(\bpublic\s[\w\s]{0,40}?)?\b(?:class|interface|enum|record)\s+([\p{L}\d_$]+)/gu;
+
+function topLevelClassesOf(source: SourceFile): { name: string; isPublic: boolean }[] {
   let depth = 0;
   const topLevel = withoutCommentsOrStrings(source)
     .split(/([{}])/)
@@ -54,10 +55,29 @@ function classNameOf(source: SourceFile): string {
       depth += Number(part === '{') - Number(part === '}');
       return depth === 0;
     });
-  const classes = [
-    ...topLevel.join(';').matchAll(/(\bpublic\s[\w\s]{0,40}?)?\b(?:class|interface|enum|record)\s+([\p{L}\d_$]+)/gu),
-  ];
-  return (classes.find(([, isPublic]) => isPublic) ?? classes[0])?.[2] ?? stemOf(source.path);
+  const declarations = topLevel.join(';').matchAll(CLASS_DECLARATION);
+  return Array.from(declarations, ([, modifiers, name = '']) => ({ name, isPublic: modifiers !== undefined }));
+}
+
+/** The name that a file must have for `javac`: that of its public top-level class, or else that of its first class. */
+function classNameOf(source: SourceFile): string {
+  const classes = topLevelClassesOf(source);
+  return (classes.find(({ isPublic }) => isPublic) ?? classes[0])?.name ?? stemOf(source.path);
+}
+
+/** Classes in one package need no import, so any mention of a class's name counts as a use of it. */
+const namesIn = (source: SourceFile): string[] => withoutCommentsOrStrings(source).split(/[^\p{L}\d_$]+/u);
+
+/** The file `main`, and each of the `helpers` with a class that `main` uses, directly or through another helper. */
+function filesUsedBy(main: SourceFile, helpers: SourceFile[]): SourceFile[] {
+  const declared = helpers.flatMap((file) => topLevelClassesOf(file).map(({ name }) => ({ name, file })));
+  const used = new Set([main]);
+  // The loop also visits the files that are added to the set while it runs.
+  for (const user of used) {
+    const names = new Set(namesIn(user));
+    for (const { name, file } of declared) if (names.has(name)) used.add(file);
+  }
+  return [...used];
 }
 
 export const JAVA: Language = {
@@ -66,12 +86,7 @@ export const JAVA: Language = {
   extensions: ['.java'],
   withoutComments: withoutSlashComments,
   isEntryPoint: hasMain,
-  // Classes in one package need no import, so any mention of the other class's name counts.
-  uses: (user, source) =>
-    classNameOf(user) !== classNameOf(source) &&
-    withoutCommentsOrStrings(user)
-      .split(/[^\p{L}\d_$]+/u)
-      .includes(classNameOf(source)),
+  uses: (user, source) => classNameOf(user) !== classNameOf(source) && namesIn(user).includes(classNameOf(source)),
   buildPlan(entry, others) {
     const inPackage = (source: SourceFile): SourceFile => ({
       ...source,
@@ -94,10 +109,11 @@ export const JAVA: Language = {
       '-d',
       CLASSES,
     ];
-    // The first build names only the main class, so that a broken file that the program never uses does no harm. That
-    // build can fail if, say, the class `Cell` is declared in `Board.java`, because `javac` looks for `Cell.java`. So
-    // the second build also names every file that has no `main`.
-    const withHelpers = sources.filter((source) => source === main || !hasMain(source));
+    // The first build names only the main class, and `javac` finds the rest. That can fail if, say, the class `Cell` is
+    // declared in `Board.java`, because `javac` looks for `Cell.java`. So the second build names every file that the
+    // program uses. Neither build names an unused file, which may be a broken draft.
+    const helpers = sources.filter((source) => !hasMain(source));
+    const withHelpers = filesUsedBy(main, helpers);
     const sets = withHelpers.length > 1 ? [[main], withHelpers] : [[main]];
     const folder = dirname(entry.path);
     // A program may load its boards with `getResource`, so its own folder and the root of its packages are on the class
