@@ -37,3 +37,15 @@ test.each([
   await write(cwd, classWith(3));
   expect(copies().filter((copy) => read(copy).endsWith('Well done'))).toHaveLength(1);
 });
+
+test.each([
+  [12, 12, '12'],
+  [15, 30, '15–19'],
+  [29, 29, '25–29'],
+  [30, 30, '30'],
+])("the report's histogram puts %i of %i points in the bar %s", async (score, maxScore, label) => {
+  const { cwd, read } = folderWith({});
+  const [{ mark }] = classWith(score);
+  await report(join(cwd, 'class.html'), [{ handIn, mark: { ...mark, maxScore } }]);
+  expect(read('class.html')).toContain(`aria-label="1 student scored ${label}"`);
+});

@@ -26,7 +26,9 @@ export interface ClassFacts {
   gradebookNotes: string[];
 }
 
+/** The histogram has a bar for each score if that many fit. Otherwise each bar is a range, whose label is wider. */
 const MAX_BARS = 21;
+const MAX_RANGE_BARS = 7;
 /** A test whose pass rate is below this is drawn in a warning colour. */
 const WEAK_RATE = 0.75;
 
@@ -51,13 +53,18 @@ function medianOf(numbers: number[]): number {
 }
 
 function scoreHistogram(scored: MarkedHandIn[], maxScore: number): Html {
-  const pointsPerBar = Math.ceil((maxScore + 1) / MAX_BARS);
+  const pointsPerBar = maxScore < MAX_BARS ? 1 : Math.ceil((maxScore + 1) / MAX_RANGE_BARS);
   const scores = scored.map(({ mark }) => mark.score ?? 0);
   const barOf = (score: number): number => Math.floor(score / pointsPerBar);
   const counts = Array.from(
     { length: barOf(maxScore) + 1 },
     (_, bar) => scores.filter((score) => barOf(score) === bar).length,
   );
+  const labelOf = (bar: number): string => {
+    const lowest = bar * pointsPerBar;
+    const highest = Math.min(lowest + pointsPerBar - 1, maxScore);
+    return lowest === highest ? `${lowest}` : `${lowest}–${highest}`;
+  };
   // These are in the units of the SVG's view box, whose y axis points down.
   const width = 360 / counts.length;
   const base = 190;
@@ -66,10 +73,10 @@ function scoreHistogram(scored: MarkedHandIn[], maxScore: number): Html {
     const middle = (bar + 0.5) * width;
     const height = (tallest * count) / Math.max(...counts);
     return html`<rect x="${middle - 0.4 * width}" y="${base - height}" width="${0.8 * width}" height="${height}"/>
-      <text x="${middle}" y="${base - height - 5}">${count || ''}</text><text x="${middle}" y="${base + 16}">${bar * pointsPerBar}</text>`;
+      <text x="${middle}" y="${base - height - 5}">${count || ''}</text><text x="${middle}" y="${base + 16}">${labelOf(bar)}</text>`;
   });
   const inWords = counts.flatMap((count, bar) =>
-    count > 0 ? [`${counted(count, 'student')} scored ${bar * pointsPerBar}`] : [],
+    count > 0 ? [`${counted(count, 'student')} scored ${labelOf(bar)}`] : [],
   );
   return html`<section><h2>Scores</h2>
     <svg class="spread" viewBox="0 0 360 212" role="img" aria-label="${inWords.join(', ')}">${bars}<line x2="360" y1="${base}" y2="${base}"/></svg>
