@@ -62,7 +62,7 @@ export interface Reading {
   /** How many titles, comments and drawn lines were skipped, and the lines of the first five. */
   skipped: number;
   skippedLines: number[];
-  /** The line of the stop word, if boards follow it that were not judged. */
+  /** The line of the stop word, if boards may follow it, which were not judged. */
   stoppedAt: number | null;
 }
 

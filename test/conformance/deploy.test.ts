@@ -1,6 +1,6 @@
 /**
  * moto skips resource policies, alarms and the bucket's notification, and so gives no outputs. This shows that the
- * judge stack is packaged, published and created, not that it then works: test/infra/rehearsal.test.ts is for that.
+ * judge stack is packaged, published and created, not that it then works: test/infra/rehearsal.long.test.ts is for that.
  */
 import { createHash } from 'node:crypto';
 import { readdirSync, readFileSync } from 'node:fs';

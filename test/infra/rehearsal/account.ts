@@ -66,7 +66,7 @@ export function metricsFromLog(stack, { LoggingConfig }, line) {
   });
 }
 
-/** The line that the API logs for a call. test/infra/rehearsal.test.ts holds the real function to this. */
+/** The line that the API logs for a call. test/infra/rehearsal.long.test.ts holds the real function to this. */
 function usageLine({ bytesIn, bytesOut, bucketReads, uploads }) {
   const meter = new UsageMeter();
   meter.countRequest(bytesIn, bytesOut);
