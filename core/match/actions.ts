@@ -27,8 +27,8 @@ export type Action =
   | { type: 'rematch'; kind?: Kind | undefined };
 
 /**
- * The state that a match must still be in for a delayed action to apply: the same `round`, and the same number of moves
- * made (`ply`). A field that is left out is not checked.
+ * An action can reach the server late. It then applies only if the match still has this `round`, and its game still has
+ * this number of moves (`ply`). A field that is left out is not checked.
  */
 export interface Precondition {
   round?: number | undefined;
@@ -143,9 +143,9 @@ function chooseTurn(match: MatchState, side: Side): MatchState {
 }
 
 /**
- * Chooses the saved profile that further games are added to. Games that were played with no profile are marked as
- * `earlier`, so that the chosen profile does not get them: a profile that was saved from this match's score has them
- * already.
+ * Chooses the saved profile that further games are added to. The games played so far with no profile are marked as
+ * `earlier`, which keeps them out of the chosen profile. For example, the players finish 3 games and save the score as
+ * a new profile. That profile starts with the 3 games, and must not get them a second time.
  */
 function withProfile(match: MatchState, profileUid: string | null): MatchState {
   if (profileUid === match.profileUid) return match;

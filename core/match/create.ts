@@ -19,8 +19,8 @@ export interface MatchRequest extends Setup {
 }
 
 /**
- * Returns a new match and the seat of the player who starts it. The site and the server both call this, so their
- * results agree.
+ * Returns a new match and the seat of the player who starts it. The site calls this to show the match at once, and the
+ * server calls it to store the same match.
  */
 export function createMatch(request: MatchRequest): { state: MatchState; seat: Seat } {
   const { kind = 'classic', first, opening, profile, profileUid = null, name } = request;
@@ -28,9 +28,10 @@ export function createMatch(request: MatchRequest): { state: MatchState; seat: S
   if (first && state.turnIsOpen) state = act(state, { type: 'turn', side: first });
   if (profile) state = { ...state, profile };
 
-  // This is done for an online match too, because it refuses a side that belongs to the other game.
+  // An online match discards this result, but needs the check: `withSetup` refuses a side such as Odd in TicTacToe.
   const atOneScreen = { ...withSetup(state, request), profileUid };
-  // In an online match the first seat starts with X or Odd, so the player takes the seat that has their side.
+  // An online match starts with X or Odd in seat 0. So a player who asks for O takes seat 1. A player who asks for no
+  // side gets the side that moves next.
   const seat = request.online ? seatOf(state, request.side ?? positionOf(state.game).next) : 0;
   state = request.online ? { ...state, online: { resigned: null, rematch: null }, turnIsOpen: false } : atOneScreen;
   return { state: name === undefined ? state : act(state, { type: 'name', seat, name }, seat), seat };

@@ -1,4 +1,10 @@
-/** The state of a match, and what can be worked out from it. */
+/**
+ * The state of a match, and what can be worked out from it.
+ *
+ * A match is played either online, where two people join by a link, or "at one screen", where two people share a device
+ * or one person plays the computer. A seat (0 or 1) identifies a player for the whole match. A side (X or O, Odd or
+ * Even) is what that player plays in the current game.
+ */
 import { emptyProfile, otherSeat, type Profile, type Seat, type Winner } from '../profile.ts';
 import { type Game, positionOf } from '../rules/game.ts';
 import { RULES, resultOf } from '../rules/position.ts';
@@ -7,13 +13,17 @@ import { computerName, type Level } from '../solver/types.ts';
 import type { DeviceTally } from './tally.ts';
 
 /**
- * The last-write-wins registers of a match: the groups of fields that `merge.ts` takes, each as a whole, from the copy
- * that changed them last. `profile` stands for `profileUid`, and `name0` and `name1` for the players' names.
+ * The parts of a match that `merge.ts` treats as last-writer-wins registers. When two copies of a match differ, each
+ * part is taken whole from the copy that changed it last.
+ *
+ * - `board` is the current game, with its round, sides and computer level.
+ * - `profile` is `profileUid`. It is not the field `profile`, which holds the score.
+ * - `name0` and `name1` are the players' names.
  */
 export const REGISTERS = ['board', 'profile', 'name0', 'name1'] as const;
 export type Register = (typeof REGISTERS)[number];
 
-/** What only a match with a friend by link has. */
+/** The extra state of an online match. */
 export interface Online {
   /** The seat that has resigned the current game, if one has. */
   resigned: Seat | null;
@@ -23,14 +33,16 @@ export interface Online {
 
 /** A match is a series of games with a running score. It holds the moves of the current game only. */
 export interface MatchState {
-  /** Goes up by one whenever a game is started, restarted or loaded. */
+  /** Goes up by one whenever a game is started, restarted or loaded, or the players choose whose turn it is. */
   round: number;
   game: Game;
   /** The side that each seat plays. */
   sides: [Side, Side];
-  /** The players' names and the match's own score, in the rows of a profile. This is not a saved profile. */
+  /** The players' names and this match's score. It has the shape of a saved profile, but belongs to the match alone. */
   profile: Profile;
-  /** The saved profile that the match's games are added to, if there is one. */
+  /**
+   * A saved profile is a table of scores that many matches add to. This match adds to the one with this uid, if any.
+   */
   profileUid: string | null;
   /** How many games each device has finished in its own copy of the match. See `tally.ts`. */
   tallies: DeviceTally[];
@@ -40,7 +52,7 @@ export interface MatchState {
   computer: Level | null;
   /** Null for a match that is played at one screen. */
   online: Online | null;
-  /** Set when the rematch on offer is for the other kind of game. */
+  /** The kind of game that the offered rematch would be. Null if it is the current kind, or if there is no offer. */
   rematchKind: Kind | null;
   /** A remark about the file that the game was loaded from. The first move clears it. */
   notice: string | null;
@@ -121,8 +133,8 @@ export function isComputersTurn(match: MatchState): boolean {
 }
 
 /**
- * How many moves would be left after an undo, or null when there is nothing to undo. An undo takes back the computer's
- * reply together with the person's move.
+ * How many moves would be left after an undo, or null if an undo is not possible. If the computer has replied to the
+ * person's last move, an undo takes back both moves.
  */
 export function undoPoint(match: MatchState): number | null {
   if (match.online || matchResult(match)) return null;

@@ -6,7 +6,7 @@
  *
  * - Finished games are kept in grow-only counters, the tallies of `tally.ts`. If a phone and a laptop each finish a
  *   game while offline, the merged match has both games.
- * - The board, the choice of profile and each player's name are last-write-wins registers. If the phone renames a
+ * - The board, the choice of profile and each player's name are last-writer-wins registers. If the phone renames a
  *   player while the laptop moves, both changes survive. If both devices move, the board with the later move survives.
  */
 import { gamesIn, oneGame, recordGames, SEATS, withName } from '../profile.ts';
@@ -20,8 +20,8 @@ function registerWrittenBy(action: Action): Register {
 }
 
 /**
- * Stamps the register that `action` wrote with the time `now`. The stamp is always later than the register's previous
- * stamp, so a device with a slow clock can still overwrite a change that it has seen.
+ * Sets the timestamp of the register that `action` wrote to `now`, or to 1 ms after its previous timestamp if that is
+ * later. So a device with a slow clock can still overwrite a change that it has seen.
  */
 export function withChangeTime(match: MatchState, action: Action, now = 0): MatchState {
   const register = registerWrittenBy(action);
@@ -49,7 +49,7 @@ export function isAhead(copy: MatchState, base: MatchState | undefined): boolean
   );
 }
 
-/** Merges a device's `copy` into `base`, the server's version. Where two stamps are equal, `base` wins. */
+/** Merges a device's `copy` into `base`, the server's version. If a register's timestamps are equal, `base` wins. */
 export function merge(base: MatchState, copy: MatchState): MatchState {
   const lastWriter = (register: Register): MatchState =>
     copy.changedAt[register] > base.changedAt[register] ? copy : base;
@@ -60,7 +60,7 @@ export function merge(base: MatchState, copy: MatchState): MatchState {
 
   let { profile: score, tallies } = base;
   for (const seat of SEATS) score = withName(score, seat, lastWriter(`name${seat}`).profile[seat].name);
-  // The score gains only the games by which each of the copy's tallies exceeds the same tally in `base`.
+  // Only new games are added to the score. If a tally has 2 games in `base` and 3 in the copy, one game is added.
   for (const tally of copy.tallies) {
     const known = findTally(tallies, tally);
     const results = latestResults(known.results, tally.results);

@@ -2,8 +2,9 @@
  * Makes each finished game count once, however often a device sends it.
  *
  * A device never tells the server "add one game". It keeps a running total of the games that it has finished in a
- * match, called a tally, and sends that total. A tally is a grow-only counter with a single writer, so of two readings
- * of it the larger is the newer. The receiver remembers the last reading that it counted, and adds only the difference.
+ * match, called a tally, and sends that total. A tally is a grow-only counter that only one device increments, so of
+ * two values of a tally, the larger is the newer. The server remembers the last value that it counted, and adds only
+ * the difference.
  *
  * For example, a phone's tally goes from 2 games to 3. The server has counted 2, so it adds one game to the match's
  * score and to the saved profile. The answer is lost, and the phone sends 3 again. The server has now counted 3, and
@@ -13,7 +14,7 @@ import { MAX_COUNTED_TALLIES } from '../limits.ts';
 import { addGames, gamesIn, NO_GAMES, type Profile, type Results } from '../profile.ts';
 import type { Level } from '../solver/types.ts';
 
-/** Within a match, a device has a separate tally for each saved profile and each opponent that it plays with. */
+/** Identifies a tally within a match. A device that changes profile or computer level counts in a separate tally. */
 interface TallyKey {
   device: string;
   /** The saved profile that the match had on this device when the games ended; null if it had none. */
@@ -25,13 +26,13 @@ interface TallyKey {
 export interface DeviceTally extends TallyKey {
   results: Results;
   /**
-   * Only used in a tally that has no profile: what `results` was when the players last chose a profile for the match.
-   * Those games were over before the choice, so they are not added to the chosen profile.
+   * The part of `results` that must not be added to the match's profile, because those games ended before the players
+   * chose that profile. It is used only in a tally whose own `profileUid` is null.
    */
   earlier: Results;
 }
 
-/** Of several readings of one tally, returns the newest, which is the reading with the most games. */
+/** Returns the newest of several values of one tally. A tally only grows, so that is the value with most games. */
 export function latestResults(...readings: Results[]): Results {
   return readings.reduce((most, each) => (gamesIn(each) > gamesIn(most) ? each : most));
 }
@@ -59,7 +60,7 @@ interface TalliedMatch {
   profileUid: string | null;
 }
 
-/** Games that are owed to a saved profile: all the games of `tally` except the first ones, which `skipped` counts. */
+/** Games to add to a saved profile: `tally.results` minus `skipped`. With 5 games and 3 skipped, 2 are added. */
 export interface UncountedGames {
   profileUid: string;
   tally: DeviceTally;
@@ -67,12 +68,12 @@ export interface UncountedGames {
 }
 
 /**
- * Compares a match with an older version of it, and returns the games that profiles are owed as a result. The server
- * updates the profiles before it stores a match, so the profiles already have what they were owed by the older version.
+ * Returns the games that must be added to saved profiles when `match` replaces `older`, its previous version. The
+ * server updates the profiles before it stores a match, so the games of `older` have been added already.
  *
- * A tally with no profile is owed to the match's current profile. For example, a laptop saves the match's score as a
- * profile while a phone is offline. The phone finishes a game without knowing of the profile, and the game still goes
- * there.
+ * The games of a tally with no profile go to the match's current profile. For example, a laptop saves the match's score
+ * as a profile while a phone is offline. The phone finishes a game without knowing of the profile. That game is added
+ * to the profile when the phone reconnects.
  */
 export function uncountedGames(match: TalliedMatch, older: TalliedMatch | undefined): UncountedGames[] {
   return match.tallies.flatMap((tally) => {
@@ -84,9 +85,9 @@ export function uncountedGames(match: TalliedMatch, older: TalliedMatch | undefi
   });
 }
 
-/** The last reading of one tally that a saved profile has counted. */
+/** A high-water mark that a saved profile keeps for one tally: the profile has counted the tally up to `results`. */
 export interface Watermark {
-  /** Names the match and the tally. */
+  /** Identifies the match, and the tally within it. */
   id: string;
   results: Results;
 }
@@ -97,13 +98,14 @@ interface WatermarkedProfile {
 }
 
 /**
- * Adds games to a saved profile, unless the profile's watermark shows that it has them. That happens when the server
- * updates the profile and then fails to store the match: the device resends its copy, and the games seem to be owed
- * again.
+ * Adds games to a saved profile, leaving out those that the profile's watermark already covers. This makes the update
+ * idempotent. For example, the server updates the profile and then fails to store the match. The device resends its
+ * copy, and `uncountedGames` returns the same games again, but they are not added again.
  */
 export function withGamesCounted<T extends WatermarkedProfile>(saved: T, matchId: string, games: UncountedGames): T {
   const { device, profileUid, computer, results } = games.tally;
-  // A device can owe one profile two tallies: one played under that profile, and one played under none (`late`).
+  // Two tallies can differ only in that one names this profile and the other names none. Both add to this profile, so
+  // each needs its own watermark. The suffix `late` marks the tally that names none.
   const id = [matchId, device, computer, profileUid ? '' : 'late'].join('.');
   const watermark = saved.counted?.find((each) => each.id === id)?.results ?? NO_GAMES;
   const skipped = latestResults(games.skipped, watermark);
@@ -113,8 +115,8 @@ export function withGamesCounted<T extends WatermarkedProfile>(saved: T, matchId
 }
 
 /**
- * Keeps the higher watermark for each tally. Those in `updates` move to the end of the list, and the list is cut from
- * the front, so a profile forgets first the tallies that have been idle longest.
+ * Keeps the higher watermark for each tally. The list has a size limit, and drops the least recently updated watermarks
+ * first.
  */
 export function mergeWatermarks(watermarks: Watermark[] = [], updates: Watermark[] = []): Watermark[] {
   const byId = new Map(watermarks.map(({ id, results }) => [id, results]));

@@ -9,14 +9,14 @@ export type Transport = typeof fetch;
 
 const CAUSES = {
   offline: 'You are offline, or the server cannot be reached.',
-  // The gateway answers 429 both when it is busy and when the spending cap has closed it.
+  // The gateway answers 429 both under load and when the site has reached its spending cap, so this text covers both.
   busy: 'The server is busy, or closed for now to keep within its budget.',
   slow: 'The server is slow to answer, or the connection is poor.',
   fault: 'The server has a fault. It is not your connection.',
   blocked: 'A filter or a sign-in page on your network answers in place of the server.',
 };
 
-/** A failure that may pass, so the request should be retried later. The message is fit to show to the player. */
+/** A transient failure: the request should be retried later. The message is written for the player. */
 export class RetryableError extends Error {
   constructor(
     readonly kind: keyof typeof CAUSES,

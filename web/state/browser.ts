@@ -4,8 +4,9 @@ import { sleep } from '../lib/time.ts';
 import { Session } from './session.ts';
 
 /**
- * Runs `work` under a Web Lock if it can, and otherwise without one. Pages on plain HTTP have no locks, and a phone can
- * suspend a tab that holds a lock. The lock only saves duplicate requests, which do no harm.
+ * Runs `work` under a Web Lock, so that tabs take turns. It runs without the lock on plain HTTP, which has no Web
+ * Locks, and after waiting `MAX_ANSWER_MS`, because a phone can suspend the tab that holds the lock. That is safe: the
+ * requests are idempotent, and the lock only avoids sending them twice.
  */
 async function withLock<T>(name: string, work: () => Promise<T>): Promise<T> {
   let result: Promise<T> | undefined;

@@ -1,5 +1,5 @@
 /**
- * Requests that the player waits for, because they cannot be done offline: joining a match, or signing out. Unlike the
+ * Requests that the player waits for because they need the server, such as joining a match or signing out. Unlike the
  * background sync, they give up after a few attempts and throw.
  */
 import { backoff } from '../lib/time.ts';

@@ -6,7 +6,7 @@ import type { OutboxEntry } from './outbox.ts';
 import type { Replica } from './replica.ts';
 import type { ListName, SavedItem } from './types.ts';
 
-/** Applies one mutation to an item. `undefined` stands for an item that does not exist, before or after. */
+/** Applies one mutation to an item. As the argument or the result, `undefined` means that the item does not exist. */
 function withMutation(item: SavedItem | undefined, entry: OutboxEntry): SavedItem | undefined {
   // A `put` without `seen` creates an item. If that item exists, the server has already applied the `put`.
   if (entry.type === 'put' && (!item || entry.seen)) {
@@ -32,7 +32,8 @@ export function itemViews<List extends ListName>(replica: Replica, list: List): 
 
 /**
  * The saved profiles, including the games in pending copies of matches. The games are added by the same functions that
- * the server uses. So if the server has counted a game but its answer was lost, the game is still shown only once.
+ * the server uses, which respect a profile's watermarks. So a game is shown once even if its copy is still pending and
+ * the confirmed profile has it already, as happens after a lost answer.
  */
 export function profileViews(replica: Replica): SavedItem<'profiles'>[] {
   let profiles = itemViews(replica, 'profiles');

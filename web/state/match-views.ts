@@ -8,7 +8,7 @@ import type { OutboxEntry } from './outbox.ts';
 import type { Replica } from './replica.ts';
 import type { MatchView } from './types.ts';
 
-/** Updates a view to a new state of its match, which was reached at the time `at`. */
+/** Returns the view with `state` applied. `at` is the time of the change, in milliseconds since 1970. */
 export function withState(match: MatchView, state: MatchState, at: number): MatchView {
   return { ...match, ...state, ...gameStatusOf(state), updatedAt: new Date(at).toISOString() };
 }

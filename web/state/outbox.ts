@@ -12,15 +12,16 @@ import type { ItemContents, ListName, NewItem } from './types.ts';
 /** `match` is the id of the match. */
 type MatchMutation = { match: string } & (
   | { type: 'create'; request: Omit<MatchRequest, 'opening'> }
-  /** An action in an online match. The server refuses it if the match no longer meets the precondition, `moment`. */
+  /** An action in an online match. `moment` is its precondition: the server refuses it if the game has moved on. */
   | { type: 'act'; action: Action; moment: Precondition }
   /** Deletes a match at one screen, or leaves an online match. */
   | { type: 'leave' }
 );
 
 /**
- * `uid` names the saved game or profile. `seen` is the content that the player saw when they chose to replace or delete
- * the item. If another device has changed the item since, the server keeps that device's version.
+ * `uid` identifies the saved game or profile. A `put` creates an item, or replaces one if it has `seen`. `seen` is the
+ * content that the player chose to replace or delete, without pending games. If another device has changed the item
+ * since, the server refuses a `delete`, and keeps both versions after a `put`.
  */
 type ItemMutation = { uid: string } & (
   | ({ type: 'put'; seen?: ItemContents[ListName] | undefined; counted?: Watermark[] | undefined } & NewItem)
@@ -28,9 +29,7 @@ type ItemMutation = { uid: string } & (
   | { type: 'delete'; list: ListName; seen: ItemContents[ListName] }
   /** Renames one of a profile's two players. */
   | { type: 'name'; list: 'profiles'; seat: Seat; name: string }
-  /**
-   * Adds a finished game to a profile. Only `upgrade-2.ts` makes this mutation, for games that format 2 left unsent.
-   */
+  /** Adds a finished game to a profile. Only the migration in `upgrade-2.ts` makes this mutation. */
   | { type: 'game'; list: 'profiles'; game: GameReport }
 );
 

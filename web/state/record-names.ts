@@ -8,7 +8,10 @@
 /** The storage format that this release writes. */
 export const DEVICE_FORMAT = 3;
 
-/** The puzzle's streak is never sent to the server, and is kept when the browser changes to another visitor's data. */
+/**
+ * The player's progress in the daily puzzles. It is never sent to the server, and is kept when a recovery link gives
+ * the browser another visitor's key.
+ */
 export const PUZZLE_RECORD = '2.puzzle';
 
 /** These match the names of the old records that `upgrade.ts` converts. */

@@ -18,8 +18,8 @@ import type { Replica } from './replica.ts';
 import type { SavedItem } from './types.ts';
 
 /**
- * The resource id of the overview, which is one answer with the visitor's key, saved games, saved profiles and first
- * page of matches. Every other resource that is read is a single match, under its own id.
+ * The resource id of the overview. The overview is a single API response with the visitor's key, saved games, saved
+ * profiles and first page of matches. Every other resource id that is read is the id of a match.
  */
 export const OVERVIEW = 'overview';
 
@@ -59,7 +59,8 @@ export class Remote {
   ) {}
 
   /**
-   * Makes a request with the visitor's key, and returns the answer's body. A device with no key proposes a random key.
+   * Makes a request with the visitor's secret key, and returns the answer's body. A device that has no key yet sends a
+   * random one, which `#readOverview` stores if the server accepts it.
    */
   async call<Answer extends ApiAnswer>(request: (api: Api) => Promise<Answer>): Promise<Success<Answer>> {
     const { storage, key, notices } = this.replica;
@@ -111,8 +112,8 @@ export class Remote {
       profiles.set(profileUid, await this.#fetchProfile(profileUid));
     batch(() => {
       for (const [uid, item] of profiles) replica.confirmItem('profiles', uid, item);
-      // If no other version arrived during the request, this answer is the newest. It is then accepted even with a
-      // lower version number, which means that the server has been restored from a backup.
+      // Versions normally only rise, but they fall when the server is restored from a backup. If the confirmed match
+      // did not change during the request, this answer is the newest, so it is stored even if its version is lower.
       if (replica.confirmedMatch(id)?.version === before?.version) replica.matches.set(id, match);
       else this.receiveMatch(match);
     });
@@ -120,8 +121,8 @@ export class Remote {
 
   /**
    * Stores a match that may be out of date, such as one from a list or a WebSocket push. If the device already has a
-   * higher version, then either this one is late or the server has been restored. Reading the match again settles
-   * which.
+   * higher version, then either `match` is outdated or the server has been restored from a backup. To find out which,
+   * the match is marked as stale and read again.
    */
   receiveMatch(match: Match): void {
     const known = this.replica.confirmedMatch(match.id);
@@ -161,9 +162,9 @@ export class Remote {
       await this.callForMatch(id, (api) => api.matches[':id'].$get({ param: { id: encodeURIComponent(id) } }));
     } catch (error) {
       if (!isRefusal(error, 'not-found')) throw error;
-      // The server may have lost the match when it was restored from a backup. Dropping only the confirmed version
-      // makes the device's copy pending, so the copy is sent again. If the match was really deleted, the server refuses
-      // the copy.
+      // Either the match was deleted or expired, or the server lost it in a restore from a backup. In case it was lost,
+      // drop only the confirmed match. That makes the device's copy pending, so the copy is sent again. If the match
+      // was really deleted, the server refuses the copy.
       const hasExpired = Date.parse(replica.confirmedMatch(id)?.expiresAt ?? '') < replica.now();
       const shouldResend = replica.hasPending(id) || (replica.copies.all.value.has(id) && !hasExpired);
       if (shouldResend) replica.matches.set(id, null);
@@ -172,14 +173,14 @@ export class Remote {
   }
 
   /**
-   * The overview also settles the visitor's key. The server keeps the key in a cookie, so a browser that has lost its
-   * `localStorage` gets its old key back, in place of the key that it proposed.
+   * Reads the overview, and stores the secret key that comes with it. That is usually the key that the request sent.
+   * But the server also puts the key in a cookie, so a browser that has lost its `localStorage` gets its old key back.
    */
   async #readOverview(): Promise<void> {
     const { key, items } = this.replica;
     const [savesBefore, profilesBefore] = [items.saves.value, items.profiles.value];
     const overview = await this.call((api) => api.visitor.overview.$post({ json: { keyIsNew: !key.value } }));
-    // If a write was confirmed during the request, the answer may be older than that write. Discard it and read again.
+    // If the saves or profiles changed during the request, this answer could undo that. Discard it and read again.
     if (items.saves.value !== savesBefore || items.profiles.value !== profilesBefore) {
       this.stale.add(OVERVIEW);
       return;
@@ -200,9 +201,12 @@ export class Remote {
   }
 
   /**
-   * Limits the replica to the first page of matches, and those with pending changes. If one of the visitor's matches is
-   * recent enough to be on that page but is absent, it may have been deleted or the list may lag, so it is read on its
-   * own.
+   * Keeps the replica small by removing the matches that are not on the first page of the server's list. These stay:
+   *
+   * - A match with pending changes.
+   * - The match on screen, which is read again.
+   * - One of the visitor's matches that is recent enough to belong on the page. Either it was deleted or the list is
+   *   lagging, so it is read again to find out which.
    */
   #evictUnlisted({ items, cursor }: MatchPage): void {
     // With no further page, a match of any age belongs on this page. Every date sorts after the empty string.

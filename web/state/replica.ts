@@ -24,16 +24,16 @@ export class Replica {
   /** The confirmed lists of saved games and saved profiles. */
   readonly items: { [List in ListName]: StoredValue<SavedItem<List>[]> };
   /**
-   * This device's copies of the matches played at one screen, by id. A copy is pending while it is ahead of the
-   * confirmed match. It is kept after that, so if the server is restored from a backup, the copy is ahead again and is
-   * resent.
+   * This device's copies of the matches played at one screen, by id. A copy is pending while it has a change or a game
+   * that the confirmed match lacks. The copy is kept after the server confirms it. If the server is later restored from
+   * an older backup, the copy becomes pending again and is resent.
    */
   readonly copies: StoredMap<MatchView>;
   /** The pending mutations, oldest first. */
   readonly outbox: ReadonlySignal<OutboxEntry[]>;
   /**
-   * The profile that the players loaded. `profileUid` is null after they unload it. The record is null before any
-   * choice.
+   * The saved profile that the players chose for new matches on this device. The value is null if they have never
+   * chosen, and `{ profileUid: null }` if they chose to play without one.
    */
   readonly profileChoice: StoredValue<{ profileUid: string | null }>;
   /**
@@ -64,9 +64,9 @@ export class Replica {
   }
 
   /**
-   * The id under which this tab counts the games that it finishes. Tabs normally share one id, as they share one copy
-   * of each match. Without storage each tab has its own copy, and so needs its own id: if two tabs each raised the same
-   * tally from 0 to 1, the server would count only one game.
+   * The id that goes into the tallies of the games that this tab finishes (see `core/match/tally.ts`). Tabs normally
+   * share one id, as they share one copy of each match. When `localStorage` is unavailable, each tab has its own copy,
+   * and so needs its own id: if two tabs each raised the same tally from 0 to 1, the server would count only one game.
    */
   deviceId(): string {
     if (!this.#deviceId.value) this.#deviceId.set(this.#tabId);
@@ -92,7 +92,7 @@ export class Replica {
     return [...this.copies.all.value.values()].filter((copy) => isAhead(copy, this.confirmedMatch(copy.id)));
   }
 
-  /** Whether the given match has a pending change. With no `matchId`, whether anything has. */
+  /** Whether the match `matchId` has a pending change. With no `matchId`, whether there is any pending change. */
   hasPending(matchId?: string): boolean {
     const ids = [...this.outbox.value.map(resourceIdOf), ...this.pendingCopies().map(({ id }) => id)];
     return matchId === undefined ? ids.length > 0 : ids.includes(matchId);

@@ -55,7 +55,7 @@ export class Session {
   readonly matches: ReadonlySignal<MatchView[]>;
   /** The saved games and the saved profiles, each sorted by name. */
   readonly items: { [List in ListName]: ReadonlySignal<SavedItem<List>[]> };
-  /** The saved profile that the games of a new match at this screen are added to, if there is one. */
+  /** The profile that the players have chosen ("loaded"), if any. New matches at one screen add their games to it. */
   readonly loadedProfile: ReadonlySignal<SavedItem<'profiles'> | null>;
   /** Unlike `matches`, this includes the online matches that the visitor only watches. */
   readonly #matchesById: ReadonlySignal<Map<string, MatchView>>;
@@ -83,7 +83,7 @@ export class Session {
     });
   }
 
-  /** The name that the visitor most recently gave themselves in an online match. */
+  /** The visitor's name in their latest online match, skipping matches where they kept a default name. */
   get ownName(): string | undefined {
     const names = this.matches.value.flatMap(({ online, you, profile }) =>
       online && you !== null ? profile[you].name : [],
@@ -101,7 +101,8 @@ export class Session {
 
   /**
    * The saved profile that a match's next game will be added to. An online match never has one. A match with no profile
-   * of its own uses the loaded profile, unless the names differ: Ann and Bob's games do not go to Cy and Di's profile.
+   * of its own uses the loaded profile, provided that each player has either the default name or the same name as in
+   * that profile. So Ann and Bob's games do not go to Cy and Di's profile.
    */
   savedProfileFor(match: MatchView): SavedItem<'profiles'> | null {
     if (match.online) return null;
@@ -112,8 +113,8 @@ export class Session {
   }
 
   /**
-   * Starts a match and returns its id. Its games go to the profile that the request names, or else to the loaded
-   * profile. An online match, or a match whose request brings a starting score, has no saved profile.
+   * Starts a match and returns its id. Its games go to the saved profile `request.profileUid`, or else to the loaded
+   * profile. The match starts with no saved profile if it is online, or if `request.profile` gives it a starting score.
    */
   start(request: MatchRequest): string {
     const hasOwnScore = request.online || request.profile;
@@ -127,8 +128,8 @@ export class Session {
   }
 
   /**
-   * Starts a match for the same players as `previous`. It gets their saved profile, or else their names and a zero
-   * score.
+   * Starts a match for the same players as `previous`. The new match uses their saved profile. If they have none, it
+   * gets their names and a zero score. Nothing is carried over from an online match.
    */
   startFrom(previous: MatchView | null, request: MatchRequest): string {
     if (!previous || previous.online) return this.start(request);
@@ -149,7 +150,7 @@ export class Session {
     if (!match || !shown) return;
     const precondition = preconditionOf(match, action);
     const dependsOnBoard = precondition.round !== undefined;
-    // If the reload brought in another tab's move, the player was looking at an outdated board. The action is dropped.
+    // If `reload` brought in another tab's move, the player acted on an outdated board, so the action is dropped.
     if (dependsOnBoard && positionKey(match) !== positionKey(shown)) return;
 
     if (match.online) {
@@ -191,8 +192,8 @@ export class Session {
   }
 
   /**
-   * Saves a game or a profile, and returns its uid. If it takes the place of the item `replaced`, it gets that item's
-   * uid, so a replaced profile stays loaded on every device.
+   * Saves a game or a profile, and returns its uid. When it overwrites the item `replaced`, it keeps that item's uid.
+   * So a device that has the overwritten profile loaded goes on using it.
    */
   store(item: NewItem, replaced?: SavedItem): string {
     refuseBadName(item.name);
@@ -205,8 +206,8 @@ export class Session {
       uid,
       ...item,
       seen: replaced && this.#expectedContent(item.list, replaced),
-      // The replaced profile may show pending games. Its watermarks cover them, so they are not added to the new
-      // content.
+      // The player is also overwriting any games that were shown in the old profile but are still pending. These
+      // watermarks mark those games as counted, so that the server does not add them to the new content later.
       counted: replaced?.counted,
     });
     return uid;
@@ -225,10 +226,13 @@ export class Session {
   }
 
   /**
-   * The content that the server should have when it is asked to replace or delete the item `shown`. This can differ
-   * from what the player sees. Say a profile shows 5 games, and 2 of them are pending: the server should have 3,
-   * because the pending games are sent after the request. If the item has changed since it was shown, the outdated
-   * content is returned, so that the server finds a conflict and keeps the newer version.
+   * The content that the server must still have for a request to replace or delete an item to go ahead without a
+   * conflict. `shown` is the item as the player saw it.
+   *
+   * - Pending games are left out, because they are sent after the request. If a profile shows 5 games and 2 of them are
+   *   pending, the server should have 3.
+   * - If the item has changed since the player saw it, this returns the outdated content. The request then conflicts,
+   *   and the server keeps the newer version.
    */
   #expectedContent(list: ListName, shown: SavedItem): ItemContents[ListName] {
     const contentIn = (items: SavedItem[]): ItemContents[ListName] | undefined =>

@@ -1,4 +1,4 @@
-/** Starts the page's session, and keeps it in step with other tabs, the network and the tab's visibility. */
+/** Starts the background sync, and syncs again when another tab writes, the network returns or the tab is shown. */
 import { computed } from '@preact/signals';
 import { onWake } from '../lib/time.ts';
 import { session } from './browser.ts';
@@ -11,7 +11,7 @@ const TAKE_OVER_MS = 3000;
 export function startSession(): void {
   const { replica, sync } = session;
   addEventListener('storage', ({ key, oldValue }) => {
-    // Another tab has changed the visitor's key, for example by signing out. This page shows the old visitor's data.
+    // Another tab has changed the secret key, for example by signing out. Reload, to drop the previous visitor's data.
     if (key === `${STORAGE_PREFIX}key` && oldValue) location.reload();
     replica.storage.reload();
     setTimeout(() => sync.run(), TAKE_OVER_MS);

@@ -2,9 +2,9 @@
  * Decides when to talk to the server. There are two queues, one for reads and one for writes. Each makes one request at
  * a time, and neither waits for the other.
  *
- * Every request concerns one resource: a match, a saved item or the overview. When a request fails, its resource backs
- * off for a growing pause while the queue goes on with other resources. So one match that the server keeps failing on
- * does not hold up the rest.
+ * Every request concerns one resource: a match, a saved game, a saved profile, or the overview of all the visitor's
+ * data (see `remote.ts`). When a request fails, it is retried with exponential backoff. Meanwhile the queue skips that
+ * resource and goes on with the others. So one match that the server keeps failing on does not hold up the rest.
  */
 import { computed, type ReadonlySignal, signal } from '@preact/signals';
 import { backoff } from '../lib/time.ts';
@@ -27,7 +27,7 @@ export interface FailedRequest {
   error: Error;
   /** How many times in a row the request has failed. */
   count: number;
-  /** How many requests the engine had completed when this request first failed. */
+  /** How many requests, for any resource, had succeeded when this request first failed. */
   successesBefore: number;
   /**
    * True if other requests have succeeded since the first failure, which shows that the connection is not the cause.
@@ -37,7 +37,8 @@ export interface FailedRequest {
 }
 
 /**
- * A request may fail this often before the player is warned. A class that arrives at once is throttled for a moment.
+ * The player is warned only after a request has failed more than this many times in a row. A few failures are normal:
+ * when a whole class opens the site at once, the server throttles requests for a moment.
  */
 export const MAX_QUIET_FAILURES = 5;
 /** After this many retries a read is dropped, until something asks for it again. A write is retried for ever. */
@@ -46,7 +47,10 @@ const MAX_READ_RETRIES = 40;
 export class SyncEngine {
   /** The requests whose last attempt failed. */
   readonly failures = signal<FailedRequest[]>([]);
-  /** The error to show while no requests are getting through; null otherwise. Being offline is shown at once. */
+  /**
+   * The error to show while no requests are getting through; null otherwise. Being offline is reported at the first
+   * failure, and any other error only after `MAX_QUIET_FAILURES`.
+   */
   readonly outage: ReadonlySignal<Error | null> = computed(
     () =>
       this.failures.value.find(
@@ -91,7 +95,7 @@ export class SyncEngine {
   }
 
   #jobs(queue: Queue): Job[] {
-    // A device with no key can only read the overview, whose answer gives it the key.
+    // A new device has no secret key yet. The overview's answer contains the key, so all other requests wait for it.
     const hasKey = this.replica.key.value !== null;
     if (queue === 'writes') return hasKey ? this.#writes.jobs() : [];
     const resourceIds = hasKey ? [...this.remote.stale] : [OVERVIEW];
@@ -139,13 +143,15 @@ export class SyncEngine {
     const isIsolated = this.#successes > successesBefore;
     const failure = { queue, resourceId, error, count: retries + 1, successesBefore, isIsolated, isBackingOff: true };
     this.failures.value = [...this.failures.value.filter((each) => each !== previous), failure];
-    // Read the overview as a probe: if that succeeds, the fault is with this resource and not with the connection.
+    // After the third failure, read the overview to test the connection. If that read succeeds, the next failure of
+    // this request counts as isolated.
     if (retries === 2 && !isIsolated) this.remote.stale.add(OVERVIEW);
     if (queue === 'reads' && retries >= MAX_READ_RETRIES) this.remote.stale.delete(resourceId);
 
     void this.scheduler.sleep(backoff(retries, isOffline(error) ? 8000 : 30_000)).then(() => {
       const isStillBackingOff = this.failures.value.includes(failure);
-      // All the requests that failed in an outage are retried together, so that they reach the server in their order.
+      // Also end the pause of every request that failed in an outage. Otherwise their random pauses would decide the
+      // order in which they reach the server.
       if (isStillBackingOff) void this.#retry((each) => each === failure || !each.isIsolated);
     });
   }

@@ -1,4 +1,4 @@
-/** The shapes in which pages get a visitor's data: matches, saved games and saved profiles. */
+/** The types of the data that pages read from the `Session`: matches, saved games and saved profiles. */
 import type { Watermark } from '../../core/match/tally.ts';
 import type { Profile } from '../../core/profile.ts';
 import type { Match, Save } from '../../functions/api/schemas.ts';
@@ -22,7 +22,7 @@ export interface SavedItem<List extends ListName = ListName> {
   updatedAt: string;
   /** Like an ETag, this changes whenever the content does. It is missing until the server has the content. */
   revision?: string;
-  /** For a profile: how many of each match's games its totals include. See `core/match/tally.ts`. */
+  /** For a profile: which games of each match it has already counted. See `core/match/tally.ts`. */
   counted?: Watermark[] | undefined;
 }
 

@@ -1,6 +1,6 @@
 /**
- * Migrates storage format 1, which had two kinds of record. `pending.ID` held the unsent actions of a match, and `desk`
- * held a working copy of the loaded profile.
+ * Migrates storage format 1, which has two kinds of record. `pending.ID` holds the unsent actions of a match. `desk`
+ * holds a working copy of the loaded profile, which may have games that the saved profile lacks.
  */
 import { dequal } from 'dequal/lite';
 import type { Action } from '../../core/match/actions.ts';
@@ -55,8 +55,9 @@ export async function upgradeFormat1(session: Session): Promise<void> {
 }
 
 /**
- * Makes the working copy the loaded profile, without losing a game. If the saved profile has not changed since the copy
- * was made, the copy replaces it. If both have changed, the copy is saved under a free name.
+ * Saves the working copy and makes it the loaded profile, without losing a game. If the saved profile has not changed
+ * since the copy was made, the copy replaces it. Otherwise a copy that differs from it is saved as a new profile, under
+ * an unused name.
  */
 function loadWorkingCopy(session: Session, content: Profile, { name, revision }: ProfileSource): void {
   const profiles = session.items.profiles.value;

@@ -1,7 +1,7 @@
 /**
- * Migrates storage format 2. It kept the confirmed state in `2.match.ID`, `2.saves` and `2.profiles`. It had no copies
- * of matches: every change, even a move at one screen, was an outbox entry, `2.outbox.ID`. A finished game was followed
- * by a further entry, which added the game to its profile.
+ * Migrates storage format 2, which keeps the confirmed state in `2.match.ID`, `2.saves` and `2.profiles`. It has no
+ * copies of matches: every change, even a move at one screen, is an outbox entry, `2.outbox.ID`. The last move of a
+ * game is followed by a `game` entry, which adds the result to a profile.
  *
  * The migration replays the moves of matches at one screen into copies, and moves the other entries to the new outbox.
  */
@@ -29,8 +29,8 @@ type OldEntry = { id: string; at: number } & (
 );
 
 /**
- * Format 2 numbered the games that a device sent to profiles, so that the server could recognise a retry. This record
- * has the device's id, and the entry id and sequence number of the last game that it sent.
+ * In format 2, each `game` request has a sequence number, so that the server can recognise a retry. This record has the
+ * device's id, and the entry id and sequence number of the last game that the device sent.
  */
 interface OldDevice {
   id: string;
@@ -38,14 +38,14 @@ interface OldDevice {
   sequence: number;
 }
 
-/** Formats 1 and 2 stored an action's precondition as the `positionKey` of the match. This converts it. */
+/** Formats 1 and 2 store an action's precondition as the `positionKey` of the match. This converts it. */
 export function preconditionFrom(position: string, { type }: Action): Precondition {
   const [round, moves] = JSON.parse(position);
   if (type === 'name' || type === 'profile') return {};
   return type === 'resign' ? { round } : { round, ply: moves.length };
 }
 
-/** Format 2 stored an entry's `seen` content as this string. */
+/** Serialises an item's content in the way that format 2 stores an entry's `seen`, so that the two can be compared. */
 function fingerprint(content: ItemContents[ListName]): string {
   const fields = 'name wins losses ties total game start board next moves cell digit computer level side';
   return JSON.stringify(content, fields.split(' '));
@@ -105,7 +105,7 @@ class OutboxUpgrade {
         if (this.#replayIntoCopy(entry) === 'needs request')
           this.session.replica.enqueue(this.#asMutation(entry), entry.id);
       } catch {
-        // The entry is damaged. Format 2 would have skipped it too.
+        // Skip a damaged entry, so that it does not stop the migration of the others.
       }
     }
   }
@@ -123,9 +123,9 @@ class OutboxUpgrade {
       const { action, position, at } = entry;
       const dependsOnBoard = action.type !== 'name' && action.type !== 'profile';
       if (dependsOnBoard && position !== positionKey(match)) return 'needs request';
-      // Format 2 sent its entries strictly in order, so the oldest entry, and no other, may have reached the server
-      // without an answer. If that entry ends a game, the server may have counted the game. A tally would count it
-      // again, so the original request is repeated instead, and the server recognises it by its id.
+      // Format 2 sends one entry at a time, so only the oldest entry can have reached the server with its answer lost.
+      // If that entry ends a game, the server may have counted the game, and a tally would count it again. So the entry
+      // is resent as a request with its original id, which lets the server recognise a retry.
       if (entry === this.entries[0] && action.type === 'move' && matchResult(act(match, action))) {
         this.matches.set(match.id, withState(match, act(match, action), at));
         return 'needs request';
@@ -155,7 +155,7 @@ class OutboxUpgrade {
     const { replica } = this.session;
     const shown = this.session.items[entry.list].value.find(({ uid }) => uid === entry.uid);
     const stored = itemViews(replica, entry.list).find(({ uid }) => uid === entry.uid);
-    // In format 2, `seen` included a profile's pending games. Format 3 sends those games after the mutation, so the new
+    // In format 2, `seen` includes a profile's pending games. Format 3 sends those games after the mutation, so the new
     // `seen` must leave them out.
     const isAsSeen = shown && stored && fingerprint(shown.content) === entry.seen;
     return { ...entry, seen: isAsSeen ? stored.content : JSON.parse(entry.seen), counted: shown?.counted } as Mutation;

@@ -1,7 +1,7 @@
 /**
  * Checks the records that are read back from `localStorage`, so that a damaged record is ignored and cannot break a
- * page. Each function is a `Validator`, which may reject a value by throwing. Several of them therefore just call code
- * that needs a well-formed value.
+ * page. A record is rejected if its check returns a falsy value or throws. So some checks simply pass the record to
+ * code that would throw on damaged data, such as `createMatch`.
  */
 import { createMatch } from '../../core/match/create.ts';
 import { gameStatusOf } from '../../core/match/match.ts';

@@ -22,7 +22,7 @@ export interface Job {
 
 type ItemEntry = OutboxEntry<'put' | 'rename' | 'delete' | 'name' | 'game'>;
 
-/** Each word completes the notice “NAME” was not …, for a mutation that the server refused. */
+/** Completes the notice for a refused mutation, as in: “Friday” was not renamed. */
 const NOT_DONE = { put: 'stored', rename: 'renamed', delete: 'deleted', name: 'changed', game: 'given your game' };
 /** No item ever has this revision, so a request that names it always conflicts. */
 const CONFLICTING_REVISION = 'changed';
@@ -40,9 +40,9 @@ export class Writes {
     // A match is not deleted until its pending games have been sent, because they still count in their profile.
     const waitsForCopy = (entry: OutboxEntry): boolean =>
       entry.type === 'leave' && copies.some(({ id }) => id === entry.match);
-    // A copy waits while one of its profiles is being saved, replaced or deleted. If its games arrived first, a new
-    // profile would not exist yet to get them, and an existing profile would seem to have been changed by another
-    // device.
+    // A copy is not sent while the outbox has a `put` or a `delete` for a profile that the copy uses. If the copy went
+    // first, a new profile would not exist yet, and would miss the copy's games. An existing profile would get the
+    // games and a new revision, so the `put` or `delete` would conflict.
     const waitsForProfile = ({ profileUid, tallies }: MatchView): boolean =>
       outbox.some(
         (entry) =>
@@ -65,8 +65,8 @@ export class Writes {
       await this.remote.callForMatch(id, (api) => api.matches[':id'].$put({ param: { id }, json: copy }));
     } catch (error) {
       if (!isRefusal(error, 'exists')) throw error;
-      // Another device has deleted the match. The server has still added the copy's games to their profiles.
-      // A player may have finished another game during the request. The newer copy then stays, to be sent in its turn.
+      // Another device has deleted the match. The server has still added the copy's games to their profiles. If the
+      // player played on during the request, keep the newer copy: it may have another game to send.
       if (isAhead(this.replica.copies.all.value.get(id) ?? copy, copy)) return;
       this.remote.markMissing(id);
       this.remote.stale.add(OVERVIEW);
@@ -81,7 +81,8 @@ export class Writes {
     } catch (error) {
       if (!(error instanceof RequestRefused)) throw error;
       this.remote.stale.add('match' in entry ? entry.match : OVERVIEW);
-      // If the entry has left the outbox, another tab sent it first, and the server has only refused the duplicate.
+      // If the entry has already left the outbox, another tab sent it and dealt with the answer. This request was a
+      // duplicate, so its refusal needs no notice.
       const isStillPending = this.replica.outbox.value.some(({ id }) => id === entry.id);
       if (isStillPending) this.#handleRefusal(entry, error);
     }
@@ -107,8 +108,8 @@ export class Writes {
     if (entry.type === 'create')
       return remote.callForMatch(id, (api) => api.matches.$post({ json: { ...entry.request, id } }));
     if (entry.type === 'act') {
-      // Each action has a route of the same name, which takes the action's fields. The compiler cannot pair them up, so
-      // the cast names one of the routes to stand for all.
+      // Each action has its own route, such as `/resign` or `/moves`. TypeScript cannot tell that `route` and `json`
+      // belong to the same action, so the cast makes it check the call as if it were always `resign`.
       const route = (entry.action.type === 'move' ? 'moves' : entry.action.type) as 'resign';
       const json = { ...entry.action, ...entry.moment, requestId };
       return remote.callForMatch(id, (api) => api.matches[':id'][route].$post({ param: { id }, json }));
@@ -120,7 +121,7 @@ export class Writes {
   async #sendItemMutation(entry: ItemEntry): Promise<void> {
     const { remote, replica } = this;
     if (entry.type === 'delete') {
-      // In a path, `~` marks an item's uid, as opposed to its name.
+      // The API finds an item by its name or by its uid. The prefix `~` says that this is a uid.
       const request = { param: { id: `~${entry.uid}` }, query: { revision: this.#expectedRevision(entry) } };
       await remote.call((api) => api[entry.list][':id'].$delete(request));
       return replica.confirmItem(entry.list, entry.uid, null);
@@ -165,9 +166,10 @@ export class Writes {
   }
 
   /**
-   * The revision that a replacement or a deletion is conditional on. The entry cannot hold a revision, because the
-   * content that the player saw may have been pending, with no revision yet. So the revision is looked up now, by that
-   * content.
+   * The revision that the item must still have on the server for a replacement or a deletion to apply, like `If-Match`.
+   * The entry holds content (`seen`) and not a revision, because pending content has no revision yet. For example, an
+   * offline player saves a game and then overwrites that save. By the time the second `put` is sent, the first has been
+   * confirmed, so the confirmed item has the `seen` content and supplies the revision.
    */
   #expectedRevision(entry: OutboxEntry<'put' | 'delete'>): string {
     const confirmed = this.#confirmedItem(entry);
