@@ -19,6 +19,7 @@ export class Saver {
   /** The game's text as it was last saved or loaded. */
   #saved: string;
   #hasFailed = false;
+  #hasAutosaveFailed = false;
 
   /** `own` is the file that the game was loaded from or last saved to. It is replaced without asking. */
   private constructor(
@@ -41,7 +42,7 @@ export class Saver {
   }
 
   async afterChange(match: MatchState): Promise<void> {
-    if (this.#autosave) await this.#write(this.#autosave, match);
+    if (this.#autosave) this.#hasAutosaveFailed = (await this.#write(this.#autosave, match)) === 'failed';
   }
 
   async saveAs(match: MatchState): Promise<SaveOutcome> {
@@ -85,9 +86,11 @@ export class Saver {
       this.#hasFailed = true;
       return 'failed';
     }
-    // Saving by hand to another file does not move autosave there, unless the previous save had failed.
-    if (this.#autosave && (this.#hasFailed || resolve(this.#autosave.path) === resolve(file.path)))
+    // Saving by hand to another file does not move autosave there, unless autosave has stopped working.
+    if (this.#autosave && (this.#hasAutosaveFailed || resolve(this.#autosave.path) === resolve(file.path))) {
       this.#autosave = this.own;
+      this.#hasAutosaveFailed = false;
+    }
     this.#hasFailed = false;
     this.#saved = textOf(match);
     return 'saved';

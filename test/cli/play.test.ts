@@ -51,6 +51,16 @@ describe('saving', () => {
     expect(read('assets/g')).toBe('O\nO,,\n,X,\n,,\n');
   });
 
+  test('a save by hand, even at the second try, leaves autosave with its own file', async () => {
+    const { read } = await play('1/y/auto/5/s/nowhere\\g/s/copy/1');
+    expect([read('assets/auto'), read('assets/copy')]).toEqual(['O\nO,,\n,X,\n,,\n', 'X\n,,\n,X,\n,,\n']);
+  });
+
+  test('autosave that has failed moves to the file of the next save by hand', async () => {
+    const { read } = await play('1/y/nowhere\\g/5/s/copy/1');
+    expect(read('assets/copy')).toBe('O\nO,,\n,X,\n,,\n');
+  });
+
   test.runIf(process.platform === 'linux')('a full disk is named as the cause, and fails the command', async () => {
     expect((await play('1/y/\\dev\\full/1/4/2/5/3', { exitCode: 1 })).out).toMatch(/the disk is full.*X wins!/s);
   });
