@@ -69,6 +69,8 @@ interface Assessment {
   program?: Program;
   otherPrograms?: string[];
   fingerprint?: string | null;
+  /** An earlier program of the hand-in could have left a secret test in a folder such as `/tmp` for this one to print. */
+  mayKnowSecretTests?: boolean;
 }
 
 const MAX_CANDIDATES = 8;
@@ -128,7 +130,8 @@ export class Marker {
     const unpacked = await sandbox.scratch.withFolder((folder) => unpack(entries, folder, this.commands !== null));
     const { fingerprint } = unpacked;
     const candidates = findCandidates(unpacked, this.commands);
-    const chosen = chooseAttempt(await this.#tryCandidates(candidates, unpacked.boardFiles), tests.length);
+    const attempts = await this.#tryCandidates(candidates, unpacked.boardFiles);
+    const chosen = chooseAttempt(attempts, tests.length);
     if (!chosen) return { outcome: new NeedsReview(describeNoProgram(unpacked)), fingerprint };
 
     const { program, outcome } = chosen;
@@ -139,7 +142,8 @@ export class Marker {
     }
     const others = candidates.filter(({ entry, role }) => role !== 'module' && entry !== program.entry);
     const otherPrograms = program.entry ? others.flatMap(({ entry }) => entry ?? []) : [];
-    return { outcome, program, otherPrograms, fingerprint };
+    const mayKnowSecretTests = chosen !== attempts[0] && !sandbox.isolation.blocksOutsideWrites;
+    return { outcome, program, otherPrograms, fingerprint, mayKnowSecretTests };
   }
 
   /** Marks the candidates in order, and stops at the first that is right. */
@@ -199,7 +203,16 @@ function toMarkedHandIn(handIn: HandIn, tests: TestCase[], assessment: Assessmen
     details: explanation.details,
   };
   const isWorthRetrying = outcome instanceof MachineOverloaded;
-  return { handIn, mark, samplesExplanation: score?.samplesExplanation ?? explanation, fingerprint, isWorthRetrying };
+  const samplesExplanation = safeToShow(score?.samplesExplanation ?? explanation, assessment);
+  return { handIn, mark, samplesExplanation, fingerprint, isWorthRetrying };
+}
+
+/** An explanation may quote the program's output, so it is withheld if the program may know a secret test. */
+function safeToShow(explanation: MarkExplanation, { mayKnowSecretTests, program }: Assessment): MarkExplanation {
+  if (!mayKnowSecretTests || explanation.cause === null) return explanation;
+  const name = program?.entry ? quoted(program.entry) : "the one that the teacher's command runs";
+  const cause = `Your hand-in has several programs, and ${name} counts. Hand in only that one to see here what is wrong.`;
+  return { cause, details: null, firstWrong: null, mistakes: [] };
 }
 
 /**

@@ -56,6 +56,22 @@ describe.skipIf(process.platform === 'win32')('mark', () => {
     expect(crashed.all + unmarked.all).not.toContain('OOX');
   });
 
+  test('lets no program pass a secret test to another, which prints it in a sample', () => {
+    const stash = `Buffer.from('${Buffer.from(join(scratch(), 'stash')).toString('hex')}', 'hex').toString()`;
+    const files = {
+      'work/a.js': solution({
+        output: `fs.writeFileSync(${stash}, boards.join()); fs.writeFileSync('results.txt', 'Draw')`,
+      }),
+      'work/b.js': solution({
+        output: `if (boards[0][0] !== 'O') throw new Error(fs.readFileSync(${stash})); fs.writeFileSync('results.txt', text)`,
+      }),
+    };
+    // With --trust, as on Gradescope, a program can write outside its own folder.
+    const results = JSON.parse(mark(files, ['--trust', '--gradescope', 'results.json']).read('results.json'));
+    expect(results).toMatchObject({ score: 1, output: expect.stringMatching(/several programs.*b\.js/s) });
+    expect(results.output).not.toContain('OOX');
+  });
+
   test("writes no escape character of a file's name into a table", () => {
     for (const format of [['--csv'], []])
       expect(mark({ 'a\x1b[2J.js': '1' }, format).stdout).toContain('a\ufffd[2J.js');
