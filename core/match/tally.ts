@@ -26,8 +26,8 @@ interface TallyKey {
 export interface DeviceTally extends TallyKey {
   results: Results;
   /**
-   * The part of `results` that must not be added to the match's profile, because those games ended before the players
-   * chose that profile. It is used only in a tally whose own `profileUid` is null.
+   * The part of `results` that must not be added to any profile. Either those games ended before the players chose the
+   * match's profile, or they were added before the match expired (see `withoutRecounting`).
    */
   earlier: Results;
 }
@@ -53,6 +53,14 @@ export function findTally(tallies: DeviceTally[], { device, profileUid, computer
 export function withTally(tallies: DeviceTally[], tally: DeviceTally): DeviceTally[] {
   const old = findTally(tallies, tally);
   return [...tallies.filter((each) => each !== old), tally];
+}
+
+/** Marks the games of the `counted` tallies as `earlier` in `tallies`, so that no profile gets them again. */
+export function withoutRecounting(tallies: DeviceTally[], counted: DeviceTally[]): DeviceTally[] {
+  return tallies.map((tally) => ({
+    ...tally,
+    earlier: latestResults(tally.earlier, findTally(counted, tally).results),
+  }));
 }
 
 interface TalliedMatch {

@@ -115,8 +115,6 @@ export class MatchService {
       const isSomeoneElses = stored?.seat0 !== undefined && stored.seat0 !== visitor;
       if (isSomeoneElses || stored?.state.online) throw idTaken();
       const state = stored ? merge(stored.state, copy) : copy;
-      if (state.tallies.length > MAX_TALLIES)
-        throw new ApiError('too-many', 'This match has been played on too many devices. Start another.');
 
       // The profiles are written before the match, so every game in a stored match has reached its profile. If the
       // request fails in between, the device sends its copy again, and the profiles' watermarks prevent a second count.
@@ -130,6 +128,8 @@ export class MatchService {
         return this.matches.create(id, { state, seat0: visitor, left: [] });
       }
       if (isTombstone(stored)) throw new ApiError('exists', 'That match has been deleted.');
+      if (state.tallies.length > MAX_TALLIES)
+        throw new ApiError('too-many', 'This match has been played on too many devices. Start another.');
       return isAhead(copy, stored.state) ? this.#write(stored, { state }) : stored;
     });
   }

@@ -59,7 +59,9 @@ const Tally = z
     profileUid: ShortId.nullable(),
     computer: Level.nullable(),
     results: Results,
-    earlier: Results.describe('Those that were over before the match got its present profile.'),
+    earlier: Results.describe(
+      'Those that go to no profile: they were over before the match got one, or before it expired.',
+    ),
   })
   .openapi('Tally');
 

@@ -3,10 +3,14 @@ import { setImmediate as nextTurn, setTimeout as sleep } from 'node:timers/promi
 import { Session } from '../../web/state/session.ts';
 import { toMove } from './visitor.ts';
 
-function memoryStorage(contents) {
+function memoryStorage(contents, isFull) {
   const storage = { ...contents };
+  function setItem(key, text) {
+    if (isFull()) throw new DOMException('The storage is full.', 'QuotaExceededError');
+    storage[key] = text;
+  }
   return Object.defineProperties(storage, {
-    setItem: { value: (key, text) => Object.assign(storage, { [key]: text }) },
+    setItem: { value: setItem },
     removeItem: { value: (key) => delete storage[key] },
   });
 }
@@ -17,7 +21,8 @@ function memoryStorage(contents) {
  */
 export function deviceFor(api, key, { hasLocks = true, contents = { 'game-suite.key': JSON.stringify(key) } } = {}) {
   const device = {
-    storage: memoryStorage(contents),
+    storage: memoryStorage(contents, () => device.isFull),
+    isFull: false,
     fault: () => undefined,
     isOffline: false,
     clockError: 0,

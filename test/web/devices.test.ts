@@ -1,6 +1,6 @@
 /** A and B are two devices with one key. */
 import { describe, expect, onTestFinished, test, vi } from 'vitest';
-import { MAX_ANSWER_MS, MAX_COUNTED_TALLIES } from '../../core/limits.ts';
+import { MAX_ANSWER_MS, MAX_COUNTED_TALLIES, MAX_TALLIES } from '../../core/limits.ts';
 import { emptyProfile } from '../../core/profile.ts';
 import { visitorOf } from '../../functions/store/ids.ts';
 import { FORMAT } from '../../functions/tables.ts';
@@ -138,6 +138,45 @@ test('a match that the profile no longer remembers adds only its new games', asy
   winAgain(a, id);
   await a.settle();
   expect(await scores('/profiles')).toEqual([['2 0 0 2', '0 2 0 2']]);
+});
+
+test.each(['writes', 'reads'])(
+  'a match that expired adds only its new games, if the device %s first',
+  async (first) => {
+    const { ada, a, id, scores } = await twoDevices(WINS.classic, { hasProfile: true });
+    // In the meantime the match has left the table, and the profile has forgotten its tally.
+    const [{ name, profile, revision }] = await ada.all('/profiles');
+    const counted = Array.from({ length: MAX_COUNTED_TALLIES }, (_, index) => ({ id: `${index}`, results: [1, 0, 0] }));
+    await ada.post('/profiles', { name, profile, replaces: revision, counted });
+    await api.restore((await api.items()).filter(({ pk }) => !pk.includes(id)));
+    a.device.clockError = Date.parse(a.match(id).expiresAt) - Date.now() + 1000;
+
+    a.device.fault = (_, { method }) => (first === 'reads' && method === 'PUT' ? 'drop' : undefined);
+    winAgain(a, id);
+    await a.sync.refresh(id);
+    a.device.fault = () => undefined;
+    await a.settle();
+    const two = [['2 0 0 2', '0 2 0 2']];
+    expect([await scores('/matches'), await scores('/profiles')]).toEqual([two, two]);
+  },
+);
+
+test('a match with too many tallies still gives its game to the profile, and can be deleted', async () => {
+  const { ada, a, id, scores } = await twoDevices([], { hasProfile: true });
+  const tallies = Array.from({ length: MAX_TALLIES }, (_, device) => ({
+    device: `${device}`,
+    profileUid: null,
+    computer: null,
+    results: [0, 0, 1],
+    earlier: [0, 0, 1],
+  }));
+  expect((await ada.call('PUT', `/matches/${id}`, { ...a.match(id), tallies })).status).toBe(200);
+  a.device.setOffline(true);
+  a.play(id, WINS.classic);
+  a.deleteMatch(id);
+  a.device.setOffline(false);
+  await expect.poll(() => a.sync.retryNow().then(() => a.replica.hasPending())).toBe(false);
+  expect([await scores('/matches'), await scores('/profiles')]).toEqual([[], [['1 0 0 1', '0 1 0 1']]]);
 });
 
 test("a program's games in a match of the site are counted once, by the program", async () => {

@@ -34,6 +34,16 @@ describe('what a release kept in the browser', () => {
     expect(Object.keys(device.storage).filter((key) => /desk|pending|outbox/.test(key))).toEqual([]);
   });
 
+  test.each([1, 2])('in format %i stays while the storage is too full for its new form', async (format) => {
+    const { localStorage } = fixture(format);
+    const device = deviceFor(api, JSON.parse(localStorage['game-suite.key']), { contents: localStorage });
+    device.isFull = true;
+    const session = device.openTab();
+    await upgrade(session);
+    session.close();
+    expect({ ...device.storage }).toEqual(localStorage);
+  });
+
   test('in format 1 is kept beside a stored profile that has changed since', async () => {
     const { profiles } = await restored(1, async (ada) => {
       const [{ revision }] = await ada.all('/profiles');

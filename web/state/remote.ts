@@ -162,12 +162,15 @@ export class Remote {
       await this.callForMatch(id, (api) => api.matches[':id'].$get({ param: { id: encodeURIComponent(id) } }));
     } catch (error) {
       if (!isRefusal(error, 'not-found')) throw error;
-      // Either the match was deleted or expired, or the server lost it in a restore from a backup. In case it was lost,
-      // drop only the confirmed match. That makes the device's copy pending, so the copy is sent again. If the match
-      // was really deleted, the server refuses the copy.
-      const hasExpired = Date.parse(replica.confirmedMatch(id)?.expiresAt ?? '') < replica.now();
-      const shouldResend = replica.hasPending(id) || (replica.copies.all.value.has(id) && !hasExpired);
-      if (shouldResend) replica.matches.set(id, null);
+      if (replica.hasExpired(id)) {
+        // If changes are pending, the confirmed match stays until they are sent. It shows which games were counted.
+        if (!replica.hasPending(id)) this.markMissing(id);
+        return;
+      }
+      // Either the match was deleted, or the server lost it in a restore from a backup. In case it was lost, drop only
+      // the confirmed match. That makes the device's copy pending, so the copy is sent again. If the match was really
+      // deleted, the server refuses the copy.
+      if (replica.hasPending(id) || replica.copies.all.value.has(id)) replica.matches.set(id, null);
       else this.markMissing(id);
     }
   }

@@ -16,6 +16,8 @@ import type { DeviceStorage, StoredMap, StoredValue } from './storage.ts';
 import type { ListName, MatchView, SavedItem } from './types.ts';
 import { areItems, areStrings, isMatch, isOutboxEntry } from './validation.ts';
 
+const newDeviceId = (): string => randomId().slice(0, 8);
+
 export class Replica {
   /** The secret key that the visitor's data belongs to. On a new device it is null until the server's first answer. */
   readonly key: StoredValue<string>;
@@ -43,7 +45,7 @@ export class Replica {
   readonly notices: StoredMap<string>;
   readonly #entries: StoredMap<OutboxEntry>;
   readonly #deviceId: StoredValue<string>;
-  readonly #tabId = randomId().slice(0, 8);
+  readonly #tabId = newDeviceId();
 
   constructor(
     readonly storage: DeviceStorage,
@@ -69,7 +71,7 @@ export class Replica {
    * and so needs its own id: if two tabs each raised the same tally from 0 to 1, the server would count only one game.
    */
   deviceId(): string {
-    if (!this.#deviceId.value) this.#deviceId.set(this.#tabId);
+    if (!this.#deviceId.value) this.#deviceId.set(newDeviceId());
     const sharedId = this.storage.isUnavailable.value ? null : this.#deviceId.value;
     return sharedId ?? this.#tabId;
   }
@@ -86,6 +88,11 @@ export class Replica {
 
   confirmedMatch(id: string): Match | undefined {
     return this.matches.all.value.get(id);
+  }
+
+  /** Whether the confirmed match has been idle for so long that the server has dropped it. */
+  hasExpired(id: string): boolean {
+    return Date.parse(this.confirmedMatch(id)?.expiresAt ?? '') < this.now();
   }
 
   pendingCopies(): MatchView[] {

@@ -40,7 +40,8 @@ export async function upgradeFormat1(session: Session): Promise<void> {
     for (const { action, requestId, basis } of actions) {
       replica.enqueue({ type: 'act', match, action, moment: preconditionFrom(basis, action) }, requestId);
     }
-    pending.set(match, null);
+    // If the new records could only be kept in memory, the old record must stay.
+    if (!replica.storage.isUnavailable.value) pending.set(match, null);
   }
 
   const workingCopy = replica.storage.value<WorkingCopy>(
@@ -51,7 +52,7 @@ export async function upgradeFormat1(session: Session): Promise<void> {
   if (!workingCopy.value) return;
   await withRetries(session, () => remote.read(OVERVIEW));
   if (workingCopy.value?.source) loadWorkingCopy(session, workingCopy.value.profile, workingCopy.value.source);
-  workingCopy.set(null);
+  if (!replica.storage.isUnavailable.value) workingCopy.set(null);
 }
 
 /**

@@ -5,6 +5,7 @@
 import { batch } from '@preact/signals';
 import { dequal } from 'dequal/lite';
 import { isAhead } from '../../core/match/merge.ts';
+import { withoutRecounting } from '../../core/match/tally.ts';
 import type { Save, StoredProfile } from '../../functions/api/schemas.ts';
 import { isRefusal, RequestRefused } from './api.ts';
 import { type OutboxEntry, resourceIdOf } from './outbox.ts';
@@ -60,16 +61,22 @@ export class Writes {
   }
 
   async #sendCopy(copy: MatchView): Promise<void> {
+    const { remote, replica } = this;
     const { id } = copy;
+    // The server has forgotten an expired match, so it must be told which of the games it has already counted.
+    const counted = replica.hasExpired(id) ? (replica.confirmedMatch(id)?.tallies ?? []) : [];
+    const json = { ...copy, tallies: withoutRecounting(copy.tallies, counted) };
     try {
-      await this.remote.callForMatch(id, (api) => api.matches[':id'].$put({ param: { id }, json: copy }));
+      await remote.callForMatch(id, (api) => api.matches[':id'].$put({ param: { id }, json }));
     } catch (error) {
-      if (!isRefusal(error, 'exists')) throw error;
-      // Another device has deleted the match. The server has still added the copy's games to their profiles. If the
-      // player played on during the request, keep the newer copy: it may have another game to send.
-      if (isAhead(this.replica.copies.all.value.get(id) ?? copy, copy)) return;
-      this.remote.markMissing(id);
-      this.remote.stale.add(OVERVIEW);
+      const isDeletedElsewhere = isRefusal(error, 'exists');
+      const isDeletedHere = replica.outbox.value.some((entry) => entry.type === 'leave' && entry.match === id);
+      if (!isDeletedElsewhere && !(isDeletedHere && isRefusal(error, 'too-many'))) throw error;
+      // The match is deleted, and the server has added the copy's games to their profiles although it refused the copy.
+      // If the player played on during the request, keep the newer copy: it may have another game to send.
+      if (isAhead(replica.copies.all.value.get(id) ?? copy, copy)) return;
+      remote.markMissing(id);
+      remote.stale.add(OVERVIEW);
     }
   }
 
