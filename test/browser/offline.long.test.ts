@@ -224,8 +224,14 @@ describe('the installed site', () => {
     expect(await isNew()).toBe(false);
 
     await tab.page.close();
+    const devTools = await ada.page.context().newCDPSession(ada.page);
+    await devTools.send('ServiceWorker.enable');
     await ada.follow('Leave');
+    // If a request has just woken the old worker, the new one waits until Chromium stops the old one for being idle.
+    // Chromium never does that while Playwright is attached, so the test does it.
+    const idleTimer = setTimeout(() => devTools.send('ServiceWorker.stopAllWorkers'), 5000);
     await expect.poll(isNew).toBe(true);
+    clearTimeout(idleTimer);
     await ada.load('game', 'across');
     await ada.seesBoard('....X....');
   });
