@@ -8,9 +8,10 @@ import type { Program } from './programs.ts';
 import { countResults, type InputMethod, type TestRun } from './run.ts';
 import { findMissingFeature, hasRightWinners, isPassed, verdictOfRun } from './verdict.ts';
 
-/** Errors that point to a bug in the program, and not to a missing file or an unexpected answer at a prompt. */
-const PROGRAMMING_ERROR =
-  /\b(StackOverflow|Recursion|Name|UnboundLocal|ZeroDivision|Syntax|Indentation|Tab|Reference|Range|Memory|OutOfMemory)Error\b|ArithmeticException/;
+const SYNTAX_ERROR = /\b(Syntax|Indentation|Tab)Error\b/;
+const STACK_OVERFLOW = /StackOverflowError|RecursionError|Maximum call stack size/;
+/** Python's and JavaScript's error for a name that does not exist. It captures the name. */
+const UNDEFINED_NAME = /\b(?:NameError: name|ReferenceError:) '?([\p{L}\d_$]+)'? is not defined/u;
 
 /** Whether the runs show that the boards reached the program. */
 export function hasReceivedBoards({ language, code }: Program, method: InputMethod, runs: TestRun[]): boolean {
@@ -43,12 +44,19 @@ export function requireFairRun(run: TestRun): void {
   if (missingFeature) throw new NeedsReview(`It ${missingFeature}.`, detailsOf(run));
 }
 
-/** Whether the program has crashed in a way that it would have with any input. */
-function crashesFromOwnBug({ code }: Program, runs: TestRun[]): boolean {
-  // After `try: file = open(name)` and `except: print("No file")`, a NameError for `file` only means that the file was
-  // missing.
-  if (/\bexcept\b/.test(code)) return false;
-  return runs.some(({ stderr, exitCode }) => exitCode !== 0 && PROGRAMMING_ERROR.test(stderr));
+/**
+ * Whether a run crashed from a syntax error, a misspelt name or endless recursion. No other crash proves a bug in a
+ * program that has not got its boards. It may, for example, divide by the number of boards, or use a variable that it
+ * sets only when the file exists.
+ */
+function crashesFromOwnBug({ code }: Program, { exitCode, stderr, stdout }: TestRun): boolean {
+  if (exitCode === 0) return false;
+  if (SYNTAX_ERROR.test(stderr)) return true;
+  // If it has printed something, such as "No such file", the bug may be in code that runs only without the boards.
+  if (stdout !== '') return false;
+  const name = UNDEFINED_NAME.exec(stderr)?.[1];
+  const isMisspelt = code.split(/[^\p{L}\d_$]+/u).filter((word) => word === name).length === 1;
+  return isMisspelt || STACK_OVERFLOW.test(stderr);
 }
 
 /** If a program rejects all our typed answers, it either quits without results or asks again until it is stopped. */
@@ -61,7 +69,7 @@ function mayBeStuckAtPrompt(run: TestRun): boolean {
 /** Throws `NeedsReview` unless the runs show that the program had a fair chance to judge the boards. */
 export function requireEvidence(program: Program, method: InputMethod, runs: TestRun[]): void {
   const [first] = runs;
-  if (!first || crashesFromOwnBug(program, runs)) return;
+  if (!first || runs.some((run) => crashesFromOwnBug(program, run))) return;
 
   if (!hasReceivedBoards(program, method, runs)) {
     // If the source has no call that reads input, no input method could help, so the failure is the program's own.

@@ -89,16 +89,20 @@ export function looksLikeResults(text: string): boolean {
 function findWordForDraw(text: string, wanted: Verdict[]): string | null {
   let word: string | null = null;
   let at = 0;
+  let hasWin = false;
   for (const line of linesOf(text)) {
     if (!line.isAnswer) continue;
     const isUnknown = line.meaning === null;
     const isDrawnBoard = wanted[at++] === 'Draw';
     if (isUnknown !== isDrawnBoard) return null;
+    hasWin ||= !isUnknown;
     if (!isUnknown) continue;
     word ??= line.text;
     if (line.text !== word) return null;
   }
-  if (word === null) return null;
+  // A lone message such as "File not found" is no result, even if the first board happens to be a draw.
+  const isMessage = !hasWin && at !== wanted.length;
+  if (word === null || isMessage) return null;
   const isPlausible = /^\p{L}{2}/u.test(word) && !/win|error|invalid|null|undefined/i.test(word);
   return isPlausible ? word : null;
 }

@@ -1,7 +1,7 @@
 /** Cases in which a student could be scored for something that is not their program's doing. */
-import { expect, test } from 'vitest';
+import { describe, expect, test } from 'vitest';
 import { findHandIns } from '../../cli/mark/hand-ins/find.ts';
-import { JUDGE, mark, needsLook, withTool } from '../support/hand-ins.ts';
+import { failing, needsLook, testHandIns } from '../support/hand-ins.ts';
 import { folderWith } from '../support/scratch.ts';
 
 test("in a class's folder, names that look like those of one student on Canvas are separate hand-ins", async () => {
@@ -10,14 +10,37 @@ test("in a class's folder, names that look like those of one student on Canvas a
   expect(handIns.map(({ name }) => name)).toEqual(['lab_3_71_ann.py', 'lab_3_72_bo.py']);
 });
 
-withTool('python3')('an error that follows from a file that could not be given costs no points', () => {
-  const program = `${JUDGE.python}
-import datetime
-try:
-    boards = open(str(datetime.date.today()) + ".txt")
-except OSError:
-    print("There are no boards for today.")
-judge(boards.name)
-`;
-  expect(mark({ 'a.py': program }).marks()).toMatchObject([needsLook(/No way was found/)]);
+/** The name of its file changes every day, so the marker cannot give it the boards. */
+const python = (body) => ({ 'a.py': `import datetime, os\nname = str(datetime.date.today()) + ".txt"\n${body}\n` });
+const NO_WAY = needsLook(/No way was found/);
+
+describe('a crash of a program that never got the boards', () => {
+  testHandIns(
+    [
+      ['after except', python('try: file = open(name)\nexcept OSError: pass\nfile.read()'), NO_WAY],
+      ['after a check for the file', python('if os.path.exists(name): file = open(name)\nfile.read()'), NO_WAY],
+      [
+        'after a message, which is no word for a draw',
+        python('if os.path.exists(name):\n  with open(name) as file: pass\nelse: print("File not found")\nfile.read()'),
+        NO_WAY,
+      ],
+      [
+        'in the code for a missing file',
+        python('if not os.path.exists(name):\n  print("No file")\n  sys.exit()\nopen(name)'),
+        NO_WAY,
+      ],
+      [
+        'from dividing by no boards',
+        python('print(1 / len(open(name).read() if os.path.exists(name) else ""))'),
+        NO_WAY,
+      ],
+      ['from a misspelt name', python('opne(name).read()'), failing('crash', /NameError/)],
+      [
+        "from a module's syntax error",
+        { ...python('import rules\nopen(name)'), 'rules.py': 'def judge(:' },
+        { score: 0 },
+      ],
+    ],
+    { tool: 'python3' },
+  );
 });

@@ -58,6 +58,11 @@ describe('a results file', async () => {
     expect(check(file, text)).toMatchObject({ verdict, cause: expect.stringMatching(cause) });
   });
 
+  test('has no result if it is one message, though the first board is a draw', async () => {
+    const { cause } = check(await read(makeBoards([D, X, O])), 'File not found\n');
+    expect(cause).toMatch(/No line is a result/);
+  });
+
   test('has its first wrong board found, and its wrong boards counted', () => {
     const wrongAt = fc.uniqueArray(fc.nat(7), { minLength: 1 });
     fc.assert(

@@ -72,9 +72,12 @@ export function uniqueBy<T>(all: T[], keyOf: (each: T) => string): T[] {
 
 /** Matches the calls by which any of the languages opens a file, but not `open(name, "w")`, which only writes. */
 const OPENS_TO_READ =
-  /i?fstream|open\w*\s*\((?![^()]*,\s*["'][wa]b?["'])|File(Reader|Input|s\b|\s*\()|Resource|read_?(text|bytes|file|csv)|ReadStream|loadtxt|fileinput|linecache/i;
-const READS_KEYBOARD = /stdin|\bcin\b|System\.(in|console)|scanf|getc|\bgets|input\s*\(|read|prompt|\bIO\./i;
+  /i?fstream|open\w*\s*\((?![^()]*,\s*["'][wa]b?["'])|File(Reader|Input|s\b|\s*\()|Paths?\.(get|of)|Resource|read_?(text|bytes|file|csv)|ReadStream|loadtxt|fileinput|linecache/i;
+const READS_KEYBOARD = /stdin|\bcin\b|System\.(in|console)|scan|getc|\bgets|input\s*\(|read|prompt|\bIO\./i;
 
-/** These two only match keywords. False means that the code cannot read, but true does not mean that it does. */
+/**
+ * These two only match keywords, so true does not prove that the code reads. But callers do take false as proof that it
+ * reads nothing. So the patterns must have every language's ways of reading.
+ */
 export const mayOpenFile = (code: string): boolean => OPENS_TO_READ.test(code);
 export const mayRead = (code: string): boolean => mayOpenFile(code) || READS_KEYBOARD.test(code);
