@@ -1,7 +1,4 @@
-/**
- * Builds a program in a box: the one folder that a sandboxed command can write in. Each test gets a fresh copy of that
- * box.
- */
+/** Builds a program in a box, which is a sandboxed command's own folder. Each test gets a fresh copy of that box. */
 import { join } from 'node:path';
 import { HAND_IN_FOLDER } from './languages/language.ts';
 import { NeedsReview } from './needs-review.ts';

@@ -1,6 +1,6 @@
 /**
- * Finds the programs in a hand-in, which may also hold drafts, unit tests and other exercises. The source is read only
- * to decide which program to try first. `marker.ts` runs them to find out which is the solution.
+ * Finds the programs in a hand-in, which may also hold drafts, unit tests and other exercises. The source suggests
+ * each program's role, and the order in which to try them. `marker.ts` runs them to find out which is the solution.
  */
 import { dirname, extname, join, relative } from 'node:path';
 import { decodeText } from '../../core/text/decode.ts';
@@ -214,7 +214,8 @@ export function describeNoProgram({ sources, paths }: UnpackedHandIn): string {
   if (sources.length > 0) return `No main function was found in ${listPaths(sources.map(({ path }) => path))}.`;
   if (paths.length === 0) return 'It has no file.';
   const advice = paths.some((path) => /\.(tar|t?gz|7z|rar)$/i.test(path)) ? ' Of archives, only a zip is opened.' : '';
-  return `It has no source code in C, C++, Java, Python or JavaScript, only ${listPaths(paths)}.${advice}`;
+  const known = new Intl.ListFormat('en-GB', { type: 'disjunction' }).format(LANGUAGES.map(({ name }) => name));
+  return `It has no source code in ${known}, only ${listPaths(paths)}.${advice}`;
 }
 
 export function describeOtherLanguage(paths: string[]): string | null {

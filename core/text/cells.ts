@@ -70,6 +70,9 @@ function splitUnevenRow(line: string): string[] | null {
 
 /**
  * To read another way of writing cells, add an entry. If two notations read a file equally well, the earlier is used.
+ *
+ * A new separator also makes the test for titles stricter, in every file. With a colon, `Winner: X` would be refused,
+ * because its second field could be what is left of a board.
  */
 export const NOTATIONS: Notation[] = [
   SPACES,

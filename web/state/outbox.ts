@@ -37,7 +37,7 @@ export type Mutation = MatchMutation | ItemMutation;
 
 export type OutboxEntry<Type extends Mutation['type'] = Mutation['type']> = Mutation & {
   type: Type;
-  /** The idempotency key. It is sent as `requestId`, so that the server recognises a retry. */
+  /** Identifies the entry. An `act` or a `put` sends it as `requestId`, so that the server recognises a retry. */
   id: string;
   /** When the entry was made, in milliseconds since 1970. The outbox is sorted by this. */
   at: number;

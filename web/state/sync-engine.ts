@@ -43,6 +43,9 @@ export interface FailedRequest {
 export const MAX_QUIET_FAILURES = 5;
 /** After this many retries a read is dropped, until something asks for it again. A write is retried for ever. */
 const MAX_READ_RETRIES = 40;
+/** The longest pause between two attempts. It is shorter offline, where an attempt costs the server nothing. */
+const MAX_PAUSE_MS = 30_000;
+const MAX_OFFLINE_PAUSE_MS = 8000;
 
 export class SyncEngine {
   /** The requests whose last attempt failed. */
@@ -148,7 +151,7 @@ export class SyncEngine {
     if (retries === 2 && !isIsolated) this.remote.stale.add(OVERVIEW);
     if (queue === 'reads' && retries >= MAX_READ_RETRIES) this.remote.stale.delete(resourceId);
 
-    void this.scheduler.sleep(backoff(retries, isOffline(error) ? 8000 : 30_000)).then(() => {
+    void this.scheduler.sleep(backoff(retries, isOffline(error) ? MAX_OFFLINE_PAUSE_MS : MAX_PAUSE_MS)).then(() => {
       const isStillBackingOff = this.failures.value.includes(failure);
       // Also end the pause of every request that failed in an outage. Otherwise their random pauses would decide the
       // order in which they reach the server.

@@ -1,4 +1,7 @@
-/** The languages that hand-ins may be written in. To add one, implement `Language` and add it to `LANGUAGES`. */
+/**
+ * The languages that hand-ins may be written in. To add one, implement `Language` and add it to `LANGUAGES`. Check also
+ * that the patterns of `mayRead`, in `language.ts`, match the calls by which it reads input.
+ */
 import { extname } from 'node:path';
 import { C, CPP } from './c.ts';
 import { JAVA } from './java.ts';
@@ -11,7 +14,7 @@ export const isWrittenIn = ({ extensions }: Language, path: string): boolean =>
   extensions.includes(extname(path).toLowerCase());
 export const isSource = (path: string): boolean => LANGUAGES.some((language) => isWrittenIn(language, path));
 
-/** Languages that `mark` can name but not run. */
+/** Languages that `mark` can name in a message. It cannot run them, unless they are also in `LANGUAGES`. */
 const OTHER_LANGUAGES: Record<string, string> = {
   '.cs': 'C#',
   '.vb': 'Visual Basic',
@@ -34,4 +37,6 @@ const OTHER_LANGUAGES: Record<string, string> = {
   '.ipynb': 'notebook form',
 };
 
-export const otherLanguageOf = (path: string): string | undefined => OTHER_LANGUAGES[extname(path).toLowerCase()];
+export function otherLanguageOf(path: string): string | undefined {
+  return isSource(path) ? undefined : OTHER_LANGUAGES[extname(path).toLowerCase()];
+}

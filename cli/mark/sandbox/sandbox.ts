@@ -1,6 +1,7 @@
 /**
- * Runs one command, isolated and within limits, and afterwards kills every process that it started. The command can
- * write only in its "box", a temporary folder that holds a copy of the hand-in.
+ * Runs one command, isolated and within limits, and afterwards kills every process that it started. The command runs
+ * in its "box", a temporary folder that holds a copy of the hand-in. Under an isolation with `blocksOutsideWrites`, it
+ * can write nowhere else.
  */
 import { type ChildProcess, spawn } from 'node:child_process';
 import { once } from 'node:events';
