@@ -45,8 +45,8 @@ export function inferLayout(lines: string[]): Inference {
     .flatMap((format) => completeLayout(format, lines) ?? [])
     .map((layout) => ({ layout, tokens: lines.map((line) => classify(line, layout)) }))
     .filter(({ tokens }) => tokens.some((token) => isCells(token) || token === TOKEN.blankRow));
-  const bestScore = Math.max(...candidates.map(scoreOf));
-  const winners = candidates.filter((candidate) => scoreOf(candidate) === bestScore);
+  const mostVotes = Math.max(...candidates.map(votesFor));
+  const winners = candidates.filter((candidate) => votesFor(candidate) === mostVotes);
   const [winner] = winners;
   return {
     layout: winner?.layout,
@@ -56,7 +56,7 @@ export function inferLayout(lines: string[]): Inference {
 }
 
 /** Each line with a piece counts for a layout, and each invalid line against it. Unusual traits only break a tie. */
-function scoreOf({ layout, tokens }: Candidate): number {
+function votesFor({ layout, tokens }: Candidate): number {
   const linesWithPieces = tokens.filter((token) => isCells(token) && token !== EMPTY_CODE).length;
   const invalidLines = tokens.filter((token) => token === TOKEN.invalid).length;
   const hasLabelledRows = layout.cellCount === 3 && layout.hasLabels;
