@@ -33,7 +33,7 @@ const isHandedIn = ({ folder, files }: Program, name: string): boolean =>
  * The file names in the source, and the names of the student's own board files. The list may also have paths of results
  * files, such as `out/results.txt`, so that their folders are created.
  */
-export function likelyNames(program: Program, boardFiles: string[]): string[] {
+export function likelyNames(program: Program): string[] {
   const strings = stringsIn(program.code);
   const withoutLeadingSlash = (path: string): string => path.replace(/^\//, '');
   // The message "Cannot open boards.txt" also ends like a file name, so strings with fewer words come first.
@@ -43,7 +43,7 @@ export function likelyNames(program: Program, boardFiles: string[]): string[] {
   const names = new Set([
     ...fileNames.map(withoutLeadingSlash),
     ...folders.map((folder) => withoutLeadingSlash(folder) + RESULTS_NAME),
-    ...boardFiles.flatMap((path) => [relative(program.folder, path), path]),
+    ...program.boardFiles.flatMap(({ path }) => [relative(program.folder, path), path]),
   ]);
   const isPlainResults = (name: string): boolean => isResultsPath(name) && dirname(name) === '.';
   // Boards must not overwrite a file such as `settings.txt`. `isHandedIn` is false for the student's own board files.

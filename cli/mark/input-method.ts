@@ -9,15 +9,10 @@ import { RESULTS_NAME } from '../../core/files/results-names.ts';
 import { quoted } from '../../core/words.ts';
 import { HAND_IN_PATH } from './build.ts';
 import { missingName } from './file-names.ts';
-import { countResults, type InputMethod, type TestRun } from './run.ts';
+import type { InputMethod, TestRun } from './run.ts';
 import { BOX } from './sandbox/root.ts';
+import { cannotImprove, hasAllResults, hasReadFile, isComplete, isCutShort, isFurther, type Trial } from './trial.ts';
 import { hasRightWinners } from './verdict.ts';
-
-/** An input method, and what the program did with it. */
-export interface Trial {
-  method: InputMethod;
-  run: TestRun;
-}
 
 /** The `input` field of `mark --json`. */
 export interface InputDescription {
@@ -38,16 +33,24 @@ const GIVEN_NAMES = [GIVEN_NAME, `${GIVEN_NAME}.txt`];
 const ANSWERS_BEFORE_NAME = [[], [''], ['1'], ['y'], [RESULTS_NAME], ['', '1'], ['2'], ['yes']];
 /** Answers that may end a program at "Another file?", at "Next file, or q to quit", or at a menu. */
 const QUIT_WORDS = ['n', 'no', '', 'q', 'quit', 'exit', 'N', '0', '2', '3', '4'];
+/** Answers that may make a program go on at "Save the results?", at "Next board?", or at a menu. */
+const GO_ON_WORDS = ['y', 'yes', '1'];
 /**
  * What is typed after the boards' file name. A program may act on the first answer, so each list starts differently. It
  * may also repeat its question until it gets an answer that it accepts, so each list ends with all the `QUIT_WORDS`.
  */
 const USUAL_ANSWERS_AFTER_NAME = [RESULTS_NAME, ...QUIT_WORDS];
-const ANSWERS_AFTER_NAME = [USUAL_ANSWERS_AFTER_NAME, ...QUIT_WORDS.map((word) => [word, word, ...QUIT_WORDS])];
+const ANSWERS_AFTER_NAME = [
+  USUAL_ANSWERS_AFTER_NAME,
+  ...QUIT_WORDS.map((word) => [word, word, ...QUIT_WORDS]),
+  ...GO_ON_WORDS.map((word) => [word, ...USUAL_ANSWERS_AFTER_NAME]),
+];
 
 const ARGUMENTS = [[GIVEN_NAME], [], [GIVEN_NAME, RESULTS_NAME]];
 /** How many file names are taken, one after another, from a program's "file not found" errors. */
 const MAX_LEARNT_NAMES = 3;
+/** How many of the student's own board files are tried with their own boards. */
+const MAX_KEPT_FILES = 3;
 /** A run that times out takes seconds, so the search ends after this many. */
 const MAX_TIMED_OUT_RUNS = 3;
 
@@ -56,49 +59,9 @@ const boardsOnStdin = (before: string, after: string): Pick<InputMethod, 'stdin'
   stdin: { kind: 'boards', before, after },
 });
 
-const hasReadFile = (run: TestRun): boolean => run.namesRead.length > 0;
-const endsWell = (run: TestRun): boolean =>
-  run.exitCode === 0 && !run.stopReason && run.location.kind === 'results-file';
-const hasAllResults = ({ comparison, test }: TestRun): boolean => comparison.count === test.file.boards.length;
-
-/** Measures of how far a program got, in order of importance. A greater number is better. */
-function progressOf({ method, run }: Trial): number[] {
-  // A program may mistake the typed answers for boards and judge them. Such results are no progress.
-  const couldSeeBoards = method.stdin.kind === 'boards' || hasReadFile(run);
-  const hasResults = couldSeeBoards && countResults(run.comparison) > 0;
-  return [
-    hasRightWinners(run),
-    hasResults,
-    hasReadFile(run),
-    hasResults && hasAllResults(run),
-    hasResults && endsWell(run),
-    hasResults ? -run.comparison.wrongBoards : 0,
-    hasReadFile(run) && run.hasResultsFile,
-    hasReadFile(run) && run.hasRunOutOfInput,
-    run.hasReadStdin,
-  ].map(Number);
-}
-
-/** The first measure in which the two trials differ decides. */
-function isFurther(trial: Trial, other: Trial): boolean {
-  const others = progressOf(other);
-  for (const [at, measure] of progressOf(trial).entries()) {
-    const difference = measure - (others[at] ?? 0);
-    if (difference !== 0) return difference > 0;
-  }
-  return false;
-}
-
-/** Whether no other input method could do better, so that any remaining failure is the program's own. */
-function cannotImprove({ run }: Trial): boolean {
-  if (endsWell(run) && hasRightWinners(run)) return true;
-  if (!hasReadFile(run)) return false;
-  if (endsWell(run) && hasAllResults(run)) return true;
-  // The boards were read, so other input helps only if the program wants an answer, an output name or another file.
-  return !run.hasReadStdin && run.location.kind !== 'other-file' && !missingName(run.stderr + run.stdout);
-}
-
 class Search {
+  /** The number of results in each run that read the boards from a file and judged none of them wrongly. */
+  readonly #rightCounts = new Set<number>();
   readonly #tried = new Set<string>();
   #timedOutRuns = 0;
   #isHopeless = false;
@@ -122,6 +85,11 @@ class Search {
     }
   }
 
+  /** The program judged more boards with some typed answers than with others, as at "Go on? (y/n)". */
+  get isLimitedByAnswers(): boolean {
+    return this.#rightCounts.size > 1;
+  }
+
   isWorthTrying(method: InputMethod): boolean {
     const isOver = this.#isHopeless || this.#timedOutRuns >= MAX_TIMED_OUT_RUNS || cannotImprove(this.best);
     return !isOver && !this.#tried.has(JSON.stringify(method));
@@ -133,18 +101,20 @@ class Search {
     return trial;
   }
 
-  #record({ method, run: { stopReason, hasReadStdin } }: Trial): void {
+  #record({ method, run }: Trial): void {
+    const { stopReason, hasReadStdin } = run;
     this.#tried.add(JSON.stringify(method));
+    if (hasReadFile(run) && (isCutShort(run) || hasRightWinners(run))) this.#rightCounts.add(run.comparison.count);
     if (stopReason === 'cpu' || stopReason === 'waiting') this.#timedOutRuns++;
     // No other input helps if the machine is overloaded, or if the program waits for something other than input.
     if (stopReason === 'clock' || (stopReason === 'waiting' && !hasReadStdin)) this.#isHopeless = true;
   }
 }
 
-/** Whether the boards on standard input were judged rightly, or the typed answers have led to a full set of results. */
+/** Whether the boards on standard input were judged rightly, or the typed answers have led to a full results file. */
 function hasWorkingStdin({ method, run }: Trial): boolean {
   if (!hasReadFile(run)) return hasRightWinners(run);
-  return method.stdin.kind === 'typed' && hasAllResults(run) && run.location.kind !== 'other-file';
+  return method.stdin.kind === 'typed' && hasAllResults(run) && run.location.kind === 'results-file';
 }
 
 /**
@@ -195,17 +165,21 @@ async function learnNames(search: Search): Promise<void> {
   }
 }
 
-/**
- * `run` runs the program on the test. The first run uses the `likely` file names, and the `guessed` ones are a last
- * resort.
- */
-export async function findInputMethod(
-  run: (method: InputMethod) => Promise<TestRun>,
-  likely: string[],
-  guessed: string[],
-): Promise<Trial> {
-  const method: InputMethod = { names: [...likely, ...GIVEN_NAMES], args: [GIVEN_NAME], ...boardsOnStdin('', '') };
-  const search = new Search(run, { method, run: await run(method) });
+/** Offers the boards in every way at once. `names` are the file names that the program is likely to open. */
+export function firstMethod(names: string[]): InputMethod {
+  return { names: [...names, ...GIVEN_NAMES], keptFiles: [], args: [GIVEN_NAME], ...boardsOnStdin('', '') };
+}
+
+/** Runs the program on the one test that a search uses. */
+type RunTest = (method: InputMethod) => Promise<TestRun>;
+
+export interface SearchResult {
+  best: Trial;
+  isLimitedByAnswers: boolean;
+}
+
+async function climb(start: Trial, runTest: RunTest, guessedNames: string[]): Promise<SearchResult> {
+  const search = new Search(runTest, start);
   const hasBoards = (best: Trial): boolean => hasReadFile(best.run) || hasRightWinners(best.run);
   // One change can make another useful, as when a program asks for a name only if it has no argument. So there are two
   // rounds.
@@ -213,13 +187,42 @@ export async function findInputMethod(
     await learnNames(search);
     await varyStdin(search);
     await search.vary(ARGUMENTS.map((args) => ({ args })));
-    await search.vary([withNames(search.best.method, guessed)], hasBoards);
+    await search.vary([withNames(search.best.method, guessedNames)], hasBoards);
   }
-  return search.best;
+  return search;
+}
+
+/**
+ * Searches from `start` for the method that gets the program furthest. `guessedNames` are file names of last resort.
+ *
+ * A program may first check itself on a board file that was handed in with it, and stop because that file now has the
+ * test's boards. So if it does not finish, the search is repeated with each such file left as it was handed in.
+ */
+export async function findInputMethod(start: Trial, runTest: RunTest, guessedNames: string[]): Promise<SearchResult> {
+  let found = await climb(start, runTest, guessedNames);
+  const tried: string[] = [];
+  while (tried.length < MAX_KEPT_FILES) {
+    const { method, run } = found.best;
+    const path = run.replacedFilesRead.find((each) => !tried.includes(each));
+    if (!path || isComplete(run) || run.stopReason) break;
+    tried.push(path);
+
+    const keeping = { ...method, keptFiles: [...method.keptFiles, path] };
+    const other = await climb({ method: keeping, run: await runTest(keeping) }, runTest, guessedNames);
+    if (getsBoardsElsewhere(other.best, found.best)) found = other;
+  }
+  return found;
+}
+
+/** Whether the program still gets the test's boards, from another file or standard input, and does better with them. */
+function getsBoardsElsewhere(keeping: Trial, replacing: Trial): boolean {
+  const { run } = keeping;
+  return hasReadFile(run) ? isFurther(keeping, replacing) : run.hasReadStdin && isComplete(run);
 }
 
 export function describeInput({ method, run }: Trial): InputDescription {
-  const [name] = run.namesRead;
+  // A program that opens the name that it was given gets its boards from there, whatever else it reads.
+  const name = run.namesRead.find((each) => GIVEN_NAMES.includes(each)) ?? run.namesRead[0];
   if (name && !GIVEN_NAMES.includes(name)) {
     const shown = name.replace(`${BOX}/${HAND_IN_PATH}/`, '').replace(/^\.\//, '');
     return { way: 'fixed-name', description: `the file ${quoted(shown, 60)}` };

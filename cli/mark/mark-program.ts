@@ -3,12 +3,12 @@ import { join } from 'node:path';
 import type { TestCase } from '../exercise/kit-folder.ts';
 import { build, type RunSettings } from './build.ts';
 import { excerptOf, explainBuild, explainRuns, type MarkExplanation } from './cause.ts';
-import { hasReceivedBoards, requireEvidence, requireFairRun } from './evidence.ts';
-import { guessedNames, likelyNames } from './file-names.ts';
-import { describeInput, findInputMethod, type InputDescription } from './input-method.ts';
+import { hasReceivedBoards } from './evidence.ts';
+import { describeInput, type InputDescription } from './input-method.ts';
 import { NeedsReview } from './needs-review.ts';
 import type { Program } from './programs.ts';
-import { Runner, type TestRun } from './run.ts';
+import { Runner } from './run.ts';
+import { runTests } from './run-tests.ts';
 import { isPassed, type RunVerdict, verdictOfRun } from './verdict.ts';
 
 export interface ProgramScore extends MarkExplanation {
@@ -29,8 +29,6 @@ export interface MarkingSettings extends RunSettings {
   penalty: number;
 }
 
-/** After this many timeouts in a row, a program's other tests are not run, and count as failed. */
-export const MAX_TIMEOUTS = 3;
 /** A shell's exit codes for a command that it cannot run or find. */
 const CANNOT_START = [126, 127];
 
@@ -53,25 +51,8 @@ function scoreFailedBuild({ language, code, suitsCommands }: Program, output: st
   };
 }
 
-/** `first` is the run of the first test, which the search for the input method has already made. */
-async function runRemainingTests(
-  first: TestRun,
-  tests: TestCase[],
-  run: (test: TestCase) => Promise<TestRun>,
-): Promise<TestRun[]> {
-  const runs = [first];
-  for (const test of tests.slice(1)) {
-    const recentTimeouts = runs.slice(-MAX_TIMEOUTS).filter((each) => verdictOfRun(each) === 'timeout');
-    if (recentTimeouts.length === MAX_TIMEOUTS) break;
-    const next = await run(test);
-    requireFairRun(next);
-    runs.push(next);
-  }
-  return runs;
-}
-
 /** Throws `NeedsReview` where a failure may not be the program's own. */
-export function markProgram(program: Program, boardFiles: string[], settings: MarkingSettings): Promise<ProgramScore> {
+export function markProgram(program: Program, settings: MarkingSettings): Promise<ProgramScore> {
   const { tests, seconds, sandbox } = settings;
   return sandbox.scratch.withFolder(async (folder) => {
     const box = join(folder, 'box');
@@ -79,17 +60,7 @@ export function markProgram(program: Program, boardFiles: string[], settings: Ma
     if (!built.isBuilt) return scoreFailedBuild(program, built.output, built.exitCode);
 
     const runner = new Runner(program, box, join(folder, 'runs'), settings);
-    const [firstTest] = tests as [TestCase];
-    const trial = await findInputMethod(
-      (method) => runner.run(firstTest, method),
-      likelyNames(program, boardFiles),
-      guessedNames(program),
-    );
-    requireFairRun(trial.run);
-    // The program wrote no results with any input method. If that calls for a review, the other tests are skipped.
-    if (trial.run.location.kind === 'nowhere') requireEvidence(program, trial.method, [trial.run]);
-    const runs = await runRemainingTests(trial.run, tests, (test) => runner.run(test, trial.method));
-    requireEvidence(program, trial.method, runs);
+    const { trial, runs } = await runTests(program, runner, tests);
 
     const verdicts = runs.map(verdictOfRun);
     const passed = verdicts.filter(isPassed).length;

@@ -130,7 +130,7 @@ export class Marker {
     const unpacked = await sandbox.scratch.withFolder((folder) => unpack(entries, folder, this.commands !== null));
     const { fingerprint } = unpacked;
     const candidates = findCandidates(unpacked, this.commands);
-    const attempts = await this.#tryCandidates(candidates, unpacked.boardFiles);
+    const attempts = await this.#tryCandidates(candidates);
     const chosen = chooseAttempt(attempts, tests.length);
     if (!chosen) return { outcome: new NeedsReview(describeNoProgram(unpacked)), fingerprint };
 
@@ -147,7 +147,7 @@ export class Marker {
   }
 
   /** Marks the candidates in order, and stops at the first that is right. */
-  async #tryCandidates(candidates: ProgramCandidate[], boardFiles: string[]): Promise<Attempt[]> {
+  async #tryCandidates(candidates: ProgramCandidate[]): Promise<Attempt[]> {
     const attempts: Attempt[] = [];
     for (const { role, makeProgram } of candidates) {
       if (role === 'module' && attempts.some(({ outcome }) => hasReadBoards(outcome))) continue;
@@ -156,7 +156,7 @@ export class Marker {
         throw new NeedsReview(`It has over ${MAX_CANDIDATES} programs, and none of the first is right.`);
       }
       const program = makeProgram();
-      const outcome = await this.#tryProgram(program, boardFiles).catch(asNeedsReview);
+      const outcome = await this.#tryProgram(program).catch(asNeedsReview);
       if (outcome instanceof MachineOverloaded) throw outcome;
       attempts.push({ program, role, outcome });
       if (isRight(outcome)) break;
@@ -164,13 +164,13 @@ export class Marker {
     return attempts;
   }
 
-  async #tryProgram(program: Program, boardFiles: string[]): Promise<Outcome> {
+  async #tryProgram(program: Program): Promise<Outcome> {
     const { language } = program;
     const missing = language?.tools.find((tool) => !findOnPath(tool));
     if (missing) {
       return new NeedsReview(`${language?.name} needs ${missing}, which is not on PATH. Install it, and mark again.`);
     }
-    const outcome = await markProgram(program, boardFiles, this.settings).catch(asNeedsReview);
+    const outcome = await markProgram(program, this.settings).catch(asNeedsReview);
     if (outcome instanceof MachineOverloaded) return outcome;
     // If the program never read the boards, the compiler or interpreter may be what failed.
     if (language && !hasReadBoards(outcome)) await this.#toolchains.requireWorking(language);

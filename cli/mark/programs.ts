@@ -30,6 +30,8 @@ export interface Program extends Omit<BuildPlan, 'sources'> {
   suitsCommands: boolean;
   /** The files that are copied into the sandbox for the build. */
   files: FileContent[];
+  /** The student's own board files, which are not among `files`. */
+  boardFiles: FileContent[];
   /** The source text, which is searched for file names. Comments are removed if the language is known. */
   code: string;
 }
@@ -71,7 +73,7 @@ export function programOf(
   language: Language,
   entry: SourceFile,
   others: SourceFile[],
-  otherFiles: FileContent[] = [],
+  { otherFiles = [], boardFiles = [] }: Partial<UnpackedHandIn> = {},
 ): Program {
   const { sources, env, ...buildPlan } = language.buildPlan(entry, others);
   const code = [entry, ...others].map(({ text }) => language.withoutComments(text)).join('\n');
@@ -88,6 +90,7 @@ export function programOf(
     entry: entry.path,
     suitsCommands: true,
     files: [...otherFiles, ...sources.map(asFile), ...commands],
+    boardFiles,
     code,
   };
 }
@@ -124,8 +127,8 @@ function roleOf(
 
 type RankedCandidate = ProgramCandidate & { mentionsResults: boolean };
 
-function candidatesIn(language: Language, { sources, otherFiles }: UnpackedHandIn): RankedCandidate[] {
-  const own = sources.filter(({ path }) => isWrittenIn(language, path)).map(withLocalPaths);
+function candidatesIn(language: Language, handIn: UnpackedHandIn): RankedCandidate[] {
+  const own = handIn.sources.filter(({ path }) => isWrittenIn(language, path)).map(withLocalPaths);
   const entryPoints = nearestFirst(own.filter(language.isEntryPoint), '.');
   // `main - Copy.py` is no second program if it lies beside `main.py` and has the same text.
   const entries = uniqueBy(entryPoints, ({ path, text }) => `${dirname(path)}\n${text}`);
@@ -135,7 +138,7 @@ function candidatesIn(language: Language, { sources, otherFiles }: UnpackedHandI
     mentionsResults: /results?\.txt/i.test(entry.text),
     makeProgram() {
       const others = own.filter((source) => source !== entry);
-      return programOf(language, entry, nearestFirst(others, entry.path), otherFiles);
+      return programOf(language, entry, nearestFirst(others, entry.path), handIn);
     },
   }));
 }
@@ -161,7 +164,7 @@ function extensionsNamedBy({ build = '', run }: CustomCommands): string[] {
  * command.
  */
 function programByCommands(
-  { sources, otherFiles }: UnpackedHandIn,
+  { sources, otherFiles, boardFiles }: UnpackedHandIn,
   { build, run }: CustomCommands,
   suitsCommands: boolean,
 ): Program {
@@ -173,6 +176,7 @@ function programByCommands(
     suitsCommands,
     code: texts.map(({ bytes }) => decodeText(bytes)).join('\n'),
     files,
+    boardFiles,
     builds: build ? [['/bin/sh', '-c', build]] : [],
     run: ['/bin/sh', '-c', `${run.trim()} "$@"`, 'sh'],
     folder: sharedFolder(files),

@@ -20,6 +20,8 @@ import { isPassed } from './verdict.ts';
 export interface InputMethod {
   /** A file of boards is written under each name. A results path, such as `out/results.txt`, gets an empty file. */
   names: string[];
+  /** The paths of the student's own board files that keep their boards. The test's boards replace the others. */
+  keptFiles: string[];
   args: string[];
   /**
    * Either the boards themselves, with text before and after them, or answers that are typed when the program waits.
@@ -34,6 +36,8 @@ export interface TestRun extends Omit<ProcessResult, 'stdoutPath'> {
   test: TestCase;
   /** The names, out of `InputMethod.names`, of the board files that the program read. */
   namesRead: string[];
+  /** The paths of the student's own board files that the program read, and found the test's boards in. */
+  replacedFilesRead: string[];
   hasResultsFile: boolean;
   location: ResultsLocation;
   /** Compares the results at `location` with the right ones. */
@@ -78,9 +82,10 @@ function limitsFor(
 ): ResourceLimits {
   // A teacher's own test may have so many boards that the right results need more room.
   const fileBytes = Math.max(MAX_FILE_BYTES, Math.ceil(input.length / MiB) * 2 * MiB);
+  const ownBoardBytes = program.boardFiles.reduce((sum, { bytes }) => sum + bytes.length, 0);
   const disk = {
     files: copied.files + method.names.length + MAX_NEW_FILES,
-    bytes: copied.bytes + method.names.length * input.length + 2 * fileBytes,
+    bytes: copied.bytes + ownBoardBytes + method.names.length * input.length + 2 * fileBytes,
   };
   return { cpuSeconds: seconds, memoryBytes, hasHardMemoryLimit: program.language !== null, fileBytes, disk };
 }
@@ -183,6 +188,10 @@ export class Runner {
     const folder = join(HAND_IN_PATH, program.folder);
     const limits = limitsFor(test, method, copied, program, settings);
     const offered = offerBoards(box, folder, method.names, test.input);
+    for (const { path, bytes } of program.boardFiles.filter((file) => method.keptFiles.includes(file.path))) {
+      writeFile(join(box, HAND_IN_PATH, path), bytes);
+      offered.delete(join(HAND_IN_PATH, path));
+    }
     if (test.oldResults) writeFile(join(box, folder, RESULTS_NAME), test.oldResults);
     const command = {
       argv: [...program.run, ...method.args],
@@ -197,6 +206,7 @@ export class Runner {
     const files = filesIn(box, limits.disk.files);
     const written = files.filter(([, stats]) => wasWritten(stats));
     const read = files.filter(([, stats]) => wasRead(stats) && !wasWritten(stats));
+    const offeredAndRead = read.map(([path]) => path).filter((path) => offered.has(path));
     const isEndless = written.some(
       ([path, { size }]) => size >= (isResultsPath(path) ? maxResultsBytes(test) : limits.fileBytes),
     );
@@ -206,7 +216,10 @@ export class Runner {
       ...(isEndless ? noResults(test) : findResults(test, box, folder, writtenPaths, stdoutPath)),
       stopReason: isEndless ? 'output' : result.stopReason,
       test,
-      namesRead: read.flatMap(([path]) => offered.get(path) ?? []),
+      namesRead: offeredAndRead.flatMap((path) => offered.get(path) ?? []),
+      replacedFilesRead: program.boardFiles
+        .map(({ path }) => path)
+        .filter((path) => offeredAndRead.includes(join(HAND_IN_PATH, path))),
       hasResultsFile: writtenPaths.some(isResultsPath),
     };
   }

@@ -96,12 +96,12 @@ export function mark(files, args, options) {
 }
 
 /** A test for each row of `[title, files, expected]`. One run of the command marks them all. */
-export function testHandIns(rows, { args = [], tool } = {}) {
+export function testHandIns(rows, { args = [], tool, moreTests } = {}) {
   let marks = null;
   const files = rows.flatMap(([, each], at) => Object.entries(each).map(([path, text]) => [`s${at}/${path}`, text]));
   for (const [at, [title, , expected]] of rows.entries()) {
     (tool ? withTool(tool) : test)(title, () => {
-      marks ??= mark(Object.fromEntries(files), ['--json', ...args]).marks();
+      marks ??= mark({ ...Object.fromEntries(files), ...moreTests }, ['--json', ...args]).marks();
       expect(marks[at], marks[at]?.cause).toMatchObject(expected);
     });
   }

@@ -23,8 +23,8 @@ export interface UnpackedHandIn {
    */
   sources: SourceFile[];
   otherFiles: FileContent[];
-  /** The paths of the student's own board files. These files are not copied: a test's boards are put in their place. */
-  boardFiles: string[];
+  /** The student's own board files. In a run, a test's boards are normally put in their place. */
+  boardFiles: FileContent[];
   /** The path of every file that was handed in, except for `CLUTTER`. */
   paths: string[];
   /** Identical hand-ins share this hash of their source texts, whatever the files are called. Null without sources. */
@@ -191,14 +191,14 @@ async function readFiles(all: ListedFile[], hasCommands: boolean): Promise<Unpac
     return hasCommands || !BUILD_OUTPUT.test(entry.path);
   });
   const otherFiles: FileContent[] = [];
-  const boardFiles: string[] = [];
+  const boardFiles: FileContent[] = [];
   const fingerprinted = sources.map(({ text }) => text);
   for (const entry of smallestWithin(others, hasCommands ? MAX_OTHER_FILES_FOR_COMMANDS : MAX_OTHER_FILES)) {
     const path = originalPath(entry, code);
     const bytes = await readContent(entry);
     const executableBits = (entry.mode ?? 0) & 0o111;
     if (otherLanguageOf(path)) fingerprinted.push(decodeText(bytes));
-    if (mayHoldBoards(path) && (await hasBoards(bytes))) boardFiles.push(path);
+    if (mayHoldBoards(path) && (await hasBoards(bytes))) boardFiles.push({ path, bytes });
     else if (!holdsOldResults(path, bytes)) otherFiles.push({ path, bytes, mode: 0o644 | executableBits });
   }
   const fingerprint = fingerprintOf(fingerprinted);

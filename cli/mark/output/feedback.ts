@@ -7,8 +7,8 @@ import { writeKeepingEdits } from '../../exercise/files.ts';
 import { drawWrongBoard, paragraph } from '../../exercise/text.ts';
 import type { MarkExplanation } from '../cause.ts';
 import { isZip } from '../hand-ins/entries.ts';
-import { MAX_TIMEOUTS } from '../mark-program.ts';
 import type { HandInMark, MarkedHandIn } from '../marker.ts';
+import { MAX_TIMEOUTS } from '../run-tests.ts';
 import type { RunVerdict } from '../verdict.ts';
 import { describeChoice, needsReview } from './table.ts';
 

@@ -122,8 +122,10 @@ function studentGroup(title: string, students: MarkedHandIn[], example?: Example
 /** A board that one of these students gets wrong, if there is one. */
 function findExample(students: MarkedHandIn[]): Example | undefined {
   for (const student of students) {
-    const { cells, want } = student.mark.firstWrong ?? {};
-    if (cells) return { cells, caption: `This board should get "${want}". ${nameOf(student)} gets it wrong.` };
+    // `got` is null if the results only stop before this board, which says nothing about the board.
+    const { cells, want, got } = student.mark.firstWrong ?? {};
+    if (cells && got !== null)
+      return { cells, caption: `This board should get "${want}". ${nameOf(student)} gets it wrong.` };
   }
   return undefined;
 }

@@ -52,8 +52,8 @@ export function describeClass(all: MarkedHandIn[]): string {
 
 /** Says which of a hand-in's programs was marked. Null if it has only one. */
 export function describeChoice({ verdict, program, otherPrograms }: HandInMark): string | null {
-  if (!verdict || !program || otherPrograms.length === 0) return null;
-  return `The program that was marked is ${quoted(program, 60)}, and not ${listPaths(otherPrograms)}.`;
+  if (!program || otherPrograms.length === 0) return null;
+  return `The program that ${verdict ? 'was marked' : NEEDS_REVIEW} is ${quoted(program, 60)}, and not ${listPaths(otherPrograms)}.`;
 }
 
 export function makeMarksCsv(all: MarkedHandIn[]): string {
