@@ -196,6 +196,21 @@ test("at 200% text, no message covers a file's notice, and Numerical's move valu
   expect(sticksOut).toBe(false);
 });
 
+test("at 200% text, no message covers a profile's notice, and the review's badge covers no move value", async () => {
+  const ada = await visit('', PHONE);
+  await enlargeText(ada);
+  await ada.openFile('profile', 'p.txt', Buffer.from('Zoë 1 0 0 1\nBo 0 1 0 1', 'latin1'));
+  await ada.sees('not UTF-8');
+  await ada.page.evaluate(() => scrollTo(0, 0));
+  expect.soft(await overlaps(ada, '.toasts p', '.notices')).toBe(false);
+
+  const bo = await visit('#/review?board=.........&game=numerical&next=odd&moves=13-54-27-98&at=1', PHONE);
+  await enlargeText(bo);
+  await bo.page.locator('.cell:has(.mistake) .values').scrollIntoViewIfNeeded();
+  await bo.picture('large-review');
+  expect(await overlaps(bo, '.mistake', '.values > span')).toBe(false);
+});
+
 test.each([360, 460, 640])('at %i pixels wide, the navigation is one row', async (width) => {
   const ada = await visit('', { viewport: { width, height: 640 } });
   await ada.sees('Exercise');

@@ -53,12 +53,29 @@ test.each(['stays open', 'is reloaded'])(
   },
 );
 
+test("yesterday's puzzle still counts for the streak after today's, and Back leads to it", async () => {
+  const ada = await visitInAuckland(site);
+  const progress = { days: {}, streak: { date: '2027-01-30', days: 3 }, longest: 3 };
+  await ada.page.evaluate((text) => localStorage.setItem('game-suite.2.puzzle', text), JSON.stringify(progress));
+  await ada.page.reload();
+  await ada.follow('Solve the puzzle');
+  await ada.sees('one winning move');
+  await passMidnight(ada, '2027-02-01');
+  await ada.press('Go to today’s puzzle');
+  await solve(ada, '2027-02-01');
+  await ada.page.goBack();
+  await ada.sees('Solve this one, and it still counts');
+  await solve(ada, '2027-01-31');
+  await ada.sees('Your streak: 5 days');
+});
+
 test('pages that are left open move on at midnight, and the review leads back to the puzzle', async () => {
   const ada = await visit(null, { timezoneId: 'Pacific/Auckland' });
   await ada.page.context().clock.install({ time: '2027-01-31T23:50:00+13:00' });
   const [home, puzzle] = [await anotherTab(ada, ''), await anotherTab(ada, '#/puzzle')];
   await solve(puzzle, '2027-01-31');
   await puzzle.follow('See every move’s value');
+  await puzzle.page.reload();
   await puzzle.follow('Back to the puzzle');
   await Promise.all([puzzle.sees('You have solved today’s'), home.sees('There is a new one tomorrow')]);
   await ada.page.context().clock.fastForward('11:00');

@@ -75,6 +75,28 @@ test('an upload goes on by itself after no network, a throttle and a lost answer
   expect([faults, uploadsIn('flaky').length]).toEqual([[], 1]);
 });
 
+test.each(['goes away and comes Back', 'reloads'])(
+  'a student who %s during an upload gets its results',
+  async (what) => {
+    const folder = what.slice(0, 4);
+    const ada = await student(`${folder}/`);
+    await ada.page.route('**/api/uploads/*', (route) => route.abort());
+    await ada.name.fill('Ada');
+    await ada.send(fileOf(X_WINS));
+    await ada.sees('Trying again');
+    if (what === 'reloads') {
+      await ada.page.reload();
+    } else {
+      await ada.follow('Play');
+      await ada.sees('Today’s puzzle');
+      await ada.page.goBack();
+    }
+    await ada.page.unrouteAll();
+    await expect.poll(ada.verdicts).toEqual(['X wins']);
+    expect(uploadsIn(folder)).toHaveLength(1);
+  },
+);
+
 test('when the spending cap has closed the server, the page says so, and Try again sends the same file', async () => {
   const ada = await student('closed/');
   await ada.page.clock.install();

@@ -47,7 +47,10 @@ export function Practice(): JSX.Element {
         <h2 id="practice-title">Try your program</h2>
         <ol>
           <li>
-            <p>Get a practice file. It is made for you, and catches mistakes that the samples miss.</p>
+            <p>
+              Get a practice file. It catches mistakes that the samples miss. Each browser gets a different one, so
+              check your results in the browser that you got it from.
+            </p>
             <div class="row">
               <button
                 type="button"

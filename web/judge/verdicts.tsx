@@ -81,7 +81,7 @@ function Verdict({ code, board, line }: { code: number; board: number; line: num
       {state === 'impossible' ? (
         <div>{content}</div>
       ) : (
-        <a href={reviewLink(newGame(loadBoard(cells).position))}>{content}</a>
+        <a href={reviewLink(newGame(loadBoard(cells).position), { from: 'judge' })}>{content}</a>
       )}
     </li>
   );

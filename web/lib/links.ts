@@ -15,6 +15,8 @@ export interface ReviewOptions {
   side?: Side | null | undefined;
   /** The match to go back to. */
   match?: string | null | undefined;
+  /** The page to go back to, if there is no match. */
+  from?: 'judge' | 'puzzle' | undefined;
 }
 
 /** The whole game is in the link, so it opens for anyone. */

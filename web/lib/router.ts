@@ -14,13 +14,9 @@ function read(): Route {
 }
 
 export const route = signal(read());
-/** The page that was shown before this one; null on the first. */
-export const previousPage = signal<string | null>(null);
 
 function update(): void {
-  const next = read();
-  if (next.page !== route.value.page) previousPage.value = route.value.page;
-  route.value = next;
+  route.value = read();
 }
 addEventListener('hashchange', update);
 

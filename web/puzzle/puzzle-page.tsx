@@ -1,49 +1,52 @@
 import type { JSX } from 'preact';
 import { useEffect, useLayoutEffect, useMemo, useRef, useState } from 'preact/hooks';
-import { dayNumber, shareLine, streakOn } from '../../core/puzzle/calendar.ts';
+import { streakOn } from '../../core/puzzle/calendar.ts';
+import { shareLine, withTry } from '../../core/puzzle/tries.ts';
 import { type Game, newGame, positionOf, withMove } from '../../core/rules/game.ts';
 import { legalMoves, resultOf } from '../../core/rules/position.ts';
 import type { Move } from '../../core/rules/types.ts';
 import { describeMove } from '../../core/solver/describe.ts';
 import { type Outcome, scoreOf } from '../../core/solver/types.ts';
+import { DAY_MS } from '../../core/time.ts';
 import { counted } from '../../core/words.ts';
 import { GameBoard } from '../board/board.tsx';
 import { toneOf } from '../board/mark.tsx';
 import { useTitle } from '../lib/hooks.ts';
 import { reviewLink } from '../lib/links.ts';
-import { linkTo } from '../lib/router.ts';
+import { go, linkTo, route } from '../lib/router.ts';
 import { sleep } from '../lib/time.ts';
 import { MIN_THINKING_MS, solve, useSolved } from '../solver/client.ts';
-import { puzzleProgress, recordTry, today } from '../state/puzzle.ts';
+import { changeProgress, puzzleProgress, today } from '../state/puzzle.ts';
 import { Loading } from '../ui/page.tsx';
 import { ShareText } from '../ui/share.tsx';
 
 /**
- * Returns the date of the puzzle to show, and a function that moves on to today's. A puzzle that is unsolved at
- * midnight stays for one more day, and still counts for its own date. The date is kept in `history.state`, as a phone
- * may reload the page.
+ * Returns the date of the puzzle to show. A puzzle that is unsolved at midnight stays for one more day, and still counts
+ * for its own date. The page puts the date in its address, so that a reload or Back finds that puzzle again.
  */
-function useShownDate(): [string, () => void] {
-  const [date, setDate] = useState<string>(history.state?.puzzleDate ?? today.value);
-  const isOver = useMemo(
-    () => dayNumber(today.value) - dayNumber(date) !== 1 || puzzleProgress().days[date]?.isSolved,
-    [date, today.value],
+function useShownDate(): string {
+  const asked = route.value.query.get('date');
+  const yesterday = new Date(Date.parse(today.value) - DAY_MS).toISOString().slice(0, 10);
+  // This is not worked out again when the puzzle is solved, so that the player sees that it has counted.
+  const shown = useMemo(
+    () => (asked === yesterday && !puzzleProgress().days[yesterday]?.isSolved ? yesterday : today.value),
+    [asked, today.value],
   );
-  const shown = isOver ? today.value : date;
-  useLayoutEffect(() => {
-    setDate(shown);
-    history.replaceState({ puzzleDate: shown }, '');
-  }, [shown]);
-  return [shown, () => setDate(today.value)];
+  useLayoutEffect(() => go(`#/puzzle?date=${shown}`, { replace: true }), [asked, shown]);
+  return shown;
+}
+
+function recordTry(date: string, isSolved: boolean): void {
+  changeProgress((progress) => withTry(progress, date, isSolved));
 }
 
 export function PuzzlePage(): JSX.Element {
   useTitle('Today’s puzzle');
-  const [date, goToToday] = useShownDate();
+  const date = useShownDate();
   const puzzle = useSolved('dailyPuzzle', [date]);
   if (!puzzle) return <Loading />;
   const start = newGame({ kind: 'numerical', board: puzzle.board, next: puzzle.turn });
-  return <Puzzle key={date} date={date} start={start} goToToday={goToToday} />;
+  return <Puzzle key={date} date={date} start={start} />;
 }
 
 /**
@@ -60,7 +63,7 @@ function describeMiss(move: Move, reply: Move | undefined, { value, plies }: Out
   return `After ${describeMove(move)}, Even plays ${describeMove(reply)} and ${end}.`;
 }
 
-function Puzzle({ date, start, goToToday }: { date: string; start: Game; goToToday(): void }): JSX.Element {
+function Puzzle({ date, start }: { date: string; start: Game }): JSX.Element {
   const [{ game, miss }, setTry] = useState<Try>({ game: start });
   const position = positionOf(game);
   const isWon = resultOf(position) === 'odd';
@@ -106,7 +109,7 @@ function Puzzle({ date, start, goToToday }: { date: string; start: Game; goToTod
           {isLate && (
             <p class="note">
               It is past midnight. {isSolved ? 'That counted for yesterday.' : 'Solve this one, and it still counts.'}{' '}
-              <button type="button" class="link" onClick={goToToday}>
+              <button type="button" class="link" onClick={() => go('#/puzzle')}>
                 Go to today’s puzzle
               </button>
             </p>
@@ -128,7 +131,7 @@ function Puzzle({ date, start, goToToday }: { date: string; start: Game; goToTod
             </button>
           )}
           {isSolved && (
-            <a class="button" href={reviewLink(isWon ? game : start, { at: 0 })}>
+            <a class="button" href={reviewLink(isWon ? game : start, { at: 0, from: 'puzzle' })}>
               See every move’s value
             </a>
           )}

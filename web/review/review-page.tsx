@@ -12,7 +12,7 @@ import { toneOf } from '../board/mark.tsx';
 import { ValuesLegend } from '../board/values.tsx';
 import { useKeys, useTitle } from '../lib/hooks.ts';
 import { matchLink, type ReviewOptions, reviewLink } from '../lib/links.ts';
-import { go, linkTo, previousPage } from '../lib/router.ts';
+import { go, linkTo } from '../lib/router.ts';
 import { ownSeat } from '../score/words.ts';
 import { useSolved } from '../solver/client.ts';
 import { session } from '../state/browser.ts';
@@ -35,6 +35,7 @@ export function ReviewPage({ query }: { query: URLSearchParams }): JSX.Element {
     level: LEVELS.find((level) => level === query.get('level')),
     side: RULES[game.start.kind].sides.find((side) => side === query.get('side')),
     match: session.match(query.get('match'))?.id,
+    from: (['judge', 'puzzle'] as const).find((page) => page === query.get('from')),
   };
   return <Review game={game} askedAt={at} options={options} />;
 }
@@ -53,10 +54,8 @@ function commentOn(move: ReviewedMove, isLosing: boolean): string {
 }
 
 /** An installed site is shown without the browser's Back button, so the page has its own. */
-function BackLink({ match }: Pick<ReviewOptions, 'match'>): JSX.Element {
-  const page = previousPage.value;
-  const elsewhere =
-    page === 'judge' || page === 'puzzle' ? [`#/${page}`, `Back to the ${page}`] : ['#/', 'Back to the games'];
+function BackLink({ match, from }: ReviewOptions): JSX.Element {
+  const elsewhere = from ? [`#/${from}`, `Back to the ${from}`] : ['#/', 'Back to the games'];
   const [href, label] = match ? [matchLink(match), 'Back to the game'] : elsewhere;
   return (
     <a class="button small back" href={href}>
@@ -108,7 +107,7 @@ function Review({
         <p class="eyebrow">{RULES[position.kind].title}</p>
         <h1>Review</h1>
         <p class="quiet summary">Step through the game, or play on the board to try another move.</p>
-        <BackLink match={options.match} />
+        <BackLink {...options} />
       </header>
       <section class="play-area" aria-label="Position">
         <p class={`headline ${result === 'tie' ? '' : toneOf(result ?? position.next)}`} role="status">

@@ -63,8 +63,11 @@ export function profileList({ matchId, isInMatch }: DialogRequest): ItemList<'pr
       const same = profiles.find((item) => isSameAsFile(item, wanted, content));
       const name = same?.name ?? freeName(wanted, (each) => profiles.some((item) => item.name === each));
       load(same?.uid ?? session.store({ list: 'profiles', name, content }));
-      session.replica.notices.set('profile-file', profileNotice(content));
-      toast(`Loaded the profile “${name}”.${name === wanted ? '' : ` Your stored “${wanted}” is unchanged.`}`);
+      const loaded = `Loaded the profile “${name}”.${name === wanted ? '' : ` Your stored “${wanted}” is unchanged.`}`;
+      const notice = profileNotice(content);
+      // On a small screen a toast would cover the notice, so the notice says both.
+      session.replica.notices.set('profile-file', notice && `${loaded} ${notice}`);
+      if (!notice) toast(loaded);
     },
   };
 }

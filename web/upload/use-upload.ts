@@ -7,6 +7,7 @@ import {
   type LinkDetails,
   LinkError,
   type Receipt,
+  type Upload,
   type UploadResult,
 } from '../../core/links/client.ts';
 import { MAX_UPLOAD_BYTES, UPLOAD_TOO_LARGE } from '../../core/links/link.ts';
@@ -33,8 +34,14 @@ const PATIENCE_MS = 30_000;
 const send: ApiFetch = (path, init) => fetch(API_PATH + path, init);
 const isRefusal = (error: unknown): boolean => error instanceof LinkError && error.kind === 'refused';
 
-/** The last receipt is kept in the tab's history entry. So a reload or Back finds it, and the next student does not. */
-const keptReceipt = (): Receipt | undefined => history.state?.receipt;
+/**
+ * What the page keeps in the tab's history entry, so that a reload or Back finds it, and the next student does not. An
+ * upload is kept until it has a receipt. Sending it a second time does no harm, because it has the same `requestId`.
+ */
+interface Kept {
+  upload?: Upload;
+  receipt?: Receipt;
+}
 
 async function contentOf(file: File): Promise<Uint8Array<ArrayBuffer>> {
   if (file.size > MAX_UPLOAD_BYTES) throw new LinkError('refused', UPLOAD_TOO_LARGE);
@@ -69,19 +76,25 @@ export function useUpload(token: string): {
     });
   }
 
-  function start(name: string, file: File): void {
-    const requestId = randomId();
-    let content: Uint8Array<ArrayBuffer> | undefined;
-    history.replaceState(null, '');
+  /** Once the student has left, the current history entry is another page's. */
+  function keep(kept: Kept): void {
+    if (isShown.current) history.replaceState(kept, '');
+  }
+
+  function deliver(upload: Upload): void {
+    keep({ upload });
     attempt(async () => {
       setUpload({ is: 'sending', isRetrying: false });
-      content ??= await contentOf(file);
-      const onRetry = (): void => setUpload({ is: 'sending', isRetrying: true });
-      const receipt = await client.upload({ name, file: file.name, content, requestId }, onRetry);
-      if (!isShown.current) return;
-      history.replaceState({ receipt }, '');
+      const receipt = await client.upload(upload, () => setUpload({ is: 'sending', isRetrying: true }));
+      keep({ receipt });
       awaitOutcome(receipt);
     });
+  }
+
+  function start(name: string, file: File): void {
+    keep({});
+    setUpload({ is: 'sending', isRetrying: false });
+    attempt(async () => deliver({ name, file: file.name, content: await contentOf(file), requestId: randomId() }));
   }
 
   useEffect(() => {
@@ -89,8 +102,9 @@ export function useUpload(token: string): {
       (details) => setLink({ is: 'open', ...details }),
       (error: unknown) => isRefusal(error) && setLink({ is: 'refused', message: messageOf(error) }),
     );
-    const receipt = keptReceipt();
-    if (receipt) awaitOutcome(receipt);
+    const kept: Kept = history.state ?? {};
+    if (kept.receipt) awaitOutcome(kept.receipt);
+    else if (kept.upload) deliver(kept.upload);
     return () => {
       isShown.current = false;
     };
