@@ -69,7 +69,7 @@ interface Assessment {
   program?: Program;
   otherPrograms?: string[];
   fingerprint?: string | null;
-  /** An earlier program of the hand-in could have left a secret test in a folder such as `/tmp` for this one to print. */
+  /** An earlier program of the hand-in could have left a secret test in `/tmp` for this one to print. */
   mayKnowSecretTests?: boolean;
 }
 

@@ -21,8 +21,8 @@ import { Loading } from '../ui/page.tsx';
 import { ShareText } from '../ui/share.tsx';
 
 /**
- * Returns the date of the puzzle to show. A puzzle that is unsolved at midnight stays for one more day, and still counts
- * for its own date. The page puts the date in its address, so that a reload or Back finds that puzzle again.
+ * Returns the date of the puzzle to show. A puzzle that is unsolved at midnight stays for one more day, and still
+ * counts for its own date. The page puts the date in its address, so that a reload or Back finds that puzzle again.
  */
 function useShownDate(): string {
   const asked = route.value.query.get('date');
