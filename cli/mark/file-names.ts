@@ -46,7 +46,8 @@ export function likelyNames(program: Program): string[] {
     ...program.boardFiles.flatMap(({ path }) => [relative(program.folder, path), path]),
   ]);
   const isPlainResults = (name: string): boolean => isResultsPath(name) && dirname(name) === '.';
-  // Boards must not overwrite a file such as `settings.txt`. `isHandedIn` is false for the student's own board files.
+  // A handed-in file such as `settings.txt` is probably needed as it is, so it is left to `guessedNames`. The student's
+  // own board files stay in the list, because `isHandedIn` is false for them.
   return [...names].filter((name) => !isHandedIn(program, name) && !isPlainResults(name)).slice(0, MAX_NAMES);
 }
 

@@ -35,11 +35,11 @@ const ANSWERS_BEFORE_NAME = [[], [''], ['1'], ['y'], [RESULTS_NAME], ['', '1'], 
 const QUIT_WORDS = ['n', 'no', '', 'q', 'quit', 'exit', 'N', '0', '2', '3', '4'];
 /** Answers that may make a program go on at "Save the results?", at "Next board?", or at a menu. */
 const GO_ON_WORDS = ['y', 'yes', '1'];
+const USUAL_ANSWERS_AFTER_NAME = [RESULTS_NAME, ...QUIT_WORDS];
 /**
  * What is typed after the boards' file name. A program may act on the first answer, so each list starts differently. It
  * may also repeat its question until it gets an answer that it accepts, so each list ends with all the `QUIT_WORDS`.
  */
-const USUAL_ANSWERS_AFTER_NAME = [RESULTS_NAME, ...QUIT_WORDS];
 const ANSWERS_AFTER_NAME = [
   USUAL_ANSWERS_AFTER_NAME,
   ...QUIT_WORDS.map((word) => [word, word, ...QUIT_WORDS]),
@@ -49,9 +49,9 @@ const ANSWERS_AFTER_NAME = [
 const ARGUMENTS = [[GIVEN_NAME], [], [GIVEN_NAME, RESULTS_NAME]];
 /** How many file names are taken, one after another, from a program's "file not found" errors. */
 const MAX_LEARNT_NAMES = 3;
-/** How many of the student's own board files are tried with their own boards. */
+/** How many times the search is repeated, each time leaving one of the student's board files as it was handed in. */
 const MAX_KEPT_FILES = 3;
-/** A run that times out takes seconds, so the search ends after this many. */
+/** The search ends when this many runs have timed out, because each of them is slow. */
 const MAX_TIMED_OUT_RUNS = 3;
 
 const typedLines = (lines: string[]): Pick<InputMethod, 'stdin'> => ({ stdin: { kind: 'typed', lines } });

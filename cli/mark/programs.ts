@@ -24,7 +24,7 @@ export interface Program extends Omit<BuildPlan, 'sources'> {
   /** The file with the program's entry point. Null with `--run`. */
   entry: string | null;
   /**
-   * False if `--build` and `--run` name no type of file that the hand-in has, as with `rustc *.rs` and no `.rs` file.
+   * Whether the hand-in has a type of file that `--build` or `--run` names, such as a `.rs` file for `rustc *.rs`.
    * Always true for a program in a known language.
    */
   suitsCommands: boolean;

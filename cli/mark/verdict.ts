@@ -1,7 +1,7 @@
 /**
- * Gives one run its verdict. A run passes if every winner is right. If it also has a format error, such as "Tie" for
- * "Draw" or results in the wrong file, it still passes, with the verdict `format`. Messages and docs call a format
- * error a "slip of form".
+ * Gives one run its verdict. A run passes if every winner is right and it kept within its limits. A format error, such
+ * as "Tie" for "Draw" or results in the wrong file, does not fail the run, but makes its verdict `format`. Messages and
+ * docs call a format error a "slip of form".
  */
 import type { Comparison } from '../../core/exercise/check.ts';
 import type { TestRun } from './run.ts';

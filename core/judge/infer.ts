@@ -65,8 +65,11 @@ function votesFor({ layout, tokens }: Candidate): number {
 }
 
 /**
- * A candidate's verdicts, as a string to compare. It is '' if each line is one row, since a tie between such layouts is
- * harmless. They may read `,X,O,` as `.XO` or as `XO.`, but moving every piece one column changes no verdict.
+ * A candidate's verdicts, as a string to compare.
+ *
+ * It is '' if each line is one row, because a tie between such layouts is harmless. One may read `,X,O,` as `.XO` and
+ * another as `XO.`, but both fit only if no board has pieces in all three columns. Then only a column can win, and it
+ * wins in either position.
  */
 function resultsOf({ layout, tokens }: Candidate): string {
   const boards = layout.cellCount === 9 ? tokens.filter(isCells) : [];

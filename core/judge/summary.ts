@@ -28,7 +28,7 @@ export function describeReading({ layouts, skipped, skippedLines, stoppedAt }: R
   return parts.join('; ');
 }
 
-/** Whether the file was in the exercise's own layout, with no line skipped and no board left unjudged. */
+/** Whether the file had plain rows such as `XO.` or `XO-`, with no line skipped and no board left unjudged. */
 export function isPlainReading({ layouts, skipped, stoppedAt }: ReadSummary): boolean {
   return layouts.join() === describeLayout(PLAIN_LAYOUT) && skipped === 0 && stoppedAt === null;
 }

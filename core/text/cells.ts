@@ -71,8 +71,8 @@ function splitUnevenRow(line: string): string[] | null {
 /**
  * To read another way of writing cells, add an entry. If two notations read a file equally well, the earlier is used.
  *
- * A new separator also makes the test for titles stricter, in every file. With a colon, `Winner: X` would be refused,
- * because its second field could be what is left of a board.
+ * A new separator also changes how titles are split into fields, in every file. With a colon, the title `Winner: X`
+ * would be refused, because a field that holds only `X` looks like a mistyped row (see `hasMistypedBoard`).
  */
 export const NOTATIONS: Notation[] = [
   SPACES,
@@ -117,7 +117,10 @@ interface LineParts {
   columns: string[];
 }
 
-/** Splits a line into its cells and labels, in upper case. Returns null unless each cell has exactly one character. */
+/**
+ * Splits a line into its cells and labels, in upper case. An empty column, as in `X,,O`, gives a `BLANK` cell. Returns
+ * null if a cell is missing or has more than one character.
+ */
 export function partsOf(line: string, { notation, cellCount, firstColumn, step }: LineFormat): LineParts | null {
   // A line such as `X O`, with exactly one character for each cell, must not be split at its spaces.
   const isOnlyCells = notation === SPACES && step === PACKED && line.length === cellCount;

@@ -4,9 +4,11 @@ import { sleep } from '../lib/time.ts';
 import { Session } from './session.ts';
 
 /**
- * Runs `work` under a Web Lock, so that tabs take turns. It runs without the lock on plain HTTP, which has no Web
- * Locks, and after waiting `MAX_ANSWER_MS`, because a phone can suspend the tab that holds the lock. That is safe: the
- * requests are idempotent, and the lock only avoids sending them twice.
+ * Runs `work` under a Web Lock, so that tabs take turns. In two cases it runs without the lock:
+ * - The browser offers no Web Locks, as on plain HTTP to another machine.
+ * - The lock is not free within `MAX_ANSWER_MS`, as when a phone has suspended the tab that holds it.
+ *
+ * That is safe: the requests are idempotent, and the lock only avoids sending them twice.
  */
 async function withLock<T>(name: string, work: () => Promise<T>): Promise<T> {
   let result: Promise<T> | undefined;

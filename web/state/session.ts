@@ -226,8 +226,8 @@ export class Session {
   }
 
   /**
-   * The content that the server must still have for a request to replace or delete an item to go ahead without a
-   * conflict. `shown` is the item as the player saw it.
+   * The content that we expect the server to have for an item. If it has anything else, replacing or deleting the item
+   * is a conflict. `shown` is the item as the player saw it.
    *
    * - Pending games are left out, because they are sent after the request. If a profile shows 5 games and 2 of them are
    *   pending, the server should have 3.

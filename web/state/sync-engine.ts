@@ -37,13 +37,16 @@ export interface FailedRequest {
 }
 
 /**
- * The player is warned only after a request has failed more than this many times in a row. A few failures are normal:
- * when a whole class opens the site at once, the server throttles requests for a moment.
+ * How many times in a row a request may fail before a player who is online is warned. A few failures are normal: when a
+ * whole class opens the site at once, the server throttles requests for a moment.
  */
 export const MAX_QUIET_FAILURES = 5;
 /** After this many retries a read is dropped, until something asks for it again. A write is retried for ever. */
 const MAX_READ_RETRIES = 40;
-/** The longest pause between two attempts. It is shorter offline, where an attempt costs the server nothing. */
+/**
+ * The pause between two attempts starts short and doubles (see `backoff`) until it reaches this limit. The limit is
+ * lower offline, where an attempt costs the server nothing.
+ */
 const MAX_PAUSE_MS = 30_000;
 const MAX_OFFLINE_PAUSE_MS = 8000;
 

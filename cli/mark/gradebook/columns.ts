@@ -13,7 +13,10 @@ export interface StudentRow {
   platformId: string | null;
   /** Usernames, email addresses and student numbers. */
   otherIds: string[];
-  /** What the mark is out of. It is `unreadable` if the row has a cell for the maximum, and that cell has no number. */
+  /**
+   * What the mark is out of. If the sheet gives no positive number for this row, it is `unreadable` when the sheet has
+   * a column for the maximum, and `not-given` when it has none.
+   */
   maximum: number | 'not-given' | 'unreadable';
   /** Null if the sheet does not say. */
   late: boolean | null;

@@ -27,7 +27,10 @@ export interface UnpackedHandIn {
   boardFiles: FileContent[];
   /** The path of every file that was handed in, except for `CLUTTER`. */
   paths: string[];
-  /** Identical hand-ins share this hash of their source texts, whatever the files are called. Null without sources. */
+  /**
+   * A hash of the source code, in any language. Identical hand-ins share it, whatever their files are called. It is
+   * null if there is no source code.
+   */
   fingerprint: string | null;
 }
 

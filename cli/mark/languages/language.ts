@@ -9,7 +9,10 @@ export interface SourceFile {
 export interface BuildPlan {
   /** The source files to build: the student's, perhaps adapted or moved, and any shims. */
   sources: SourceFile[];
-  /** Alternative build commands. They are tried in order, in the hand-in's top folder, until one succeeds. */
+  /**
+   * Alternative build commands, which are tried in order until one succeeds. A language's commands run in the hand-in's
+   * top folder, and the teacher's `--build` runs in `folder`.
+   */
   builds: string[][];
   run: string[];
   env?: Record<string, string>;
@@ -76,8 +79,8 @@ const OPENS_TO_READ =
 const READS_KEYBOARD = /stdin|\bcin\b|System\.(in|console)|scan|getc|\bgets|input\s*\(|read|prompt|\bIO\./i;
 
 /**
- * These two only match keywords, so true does not prove that the code reads. But callers do take false as proof that it
- * reads nothing. So the patterns must have every language's ways of reading.
+ * These two only search for keywords, so a match proves nothing. But callers trust a miss: they conclude that the code
+ * opens no file (`mayOpenFile`), or reads no input at all (`mayRead`). So the patterns must cover every language.
  */
 export const mayOpenFile = (code: string): boolean => OPENS_TO_READ.test(code);
 export const mayRead = (code: string): boolean => mayOpenFile(code) || READS_KEYBOARD.test(code);

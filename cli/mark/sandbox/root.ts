@@ -78,7 +78,7 @@ export function makeRoot(folder: string, visibility: Visibility): Mount[] {
     { source: '.', target: BOX, kind: 'writable' },
     ...temporary.map((target): Mount => ({ source: BOX_TEMP, target, kind: 'writable' })),
     ...DEVICES.map((path): Mount => ({ source: path, target: path, kind: 'device' })),
-    // To hide a path, the empty mount point that was just created for it is mounted on top of it.
+    // A hidden path is covered with the empty file or folder that was made for it above.
     ...layers.map(
       ({ path, isVisible }): Mount => ({
         source: isVisible ? path : join(folder, path),

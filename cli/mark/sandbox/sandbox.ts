@@ -1,7 +1,7 @@
 /**
- * Runs one command, isolated and within limits, and afterwards kills every process that it started. The command runs
- * in its "box", a temporary folder that holds a copy of the hand-in. Under an isolation with `blocksOutsideWrites`, it
- * can write nowhere else.
+ * Runs one command, isolated and within limits, and afterwards kills its process group. The command runs in its "box",
+ * a temporary folder that holds a copy of the hand-in. Under an isolation with `blocksOutsideWrites`, it can write
+ * nowhere else.
  */
 import { type ChildProcess, spawn } from 'node:child_process';
 import { once } from 'node:events';
@@ -192,6 +192,7 @@ export class Sandbox {
     const { hasNamespaces, user } = this.isolation;
     const end = (): void => {
       kill(-group);
+      // A process can leave its group. In a PID namespace the kernel ends it anyway; elsewhere it has to be found.
       if (!hasNamespaces) for (const pid of strayProcesses(box, user)) kill(pid);
     };
     const typeNextLine = (): void => {

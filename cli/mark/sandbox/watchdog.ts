@@ -6,8 +6,8 @@ export interface ResourceLimits {
   cpuSeconds: number;
   memoryBytes: number;
   /**
-   * Whether the kernel enforces `memoryBytes`, as well as the watchdog. This is off for `--build` and `--run`, because
-   * some runtimes reserve far more memory than they use, and would not start under the kernel's limit.
+   * The watchdog always checks `memoryBytes`. This says whether it is also set as a kernel limit. That is off for
+   * `--build` and `--run`, because some runtimes reserve far more memory than they use, and would then not start.
    */
   hasHardMemoryLimit: boolean;
   /** The largest size of any one file, including standard output and standard error. */
@@ -18,7 +18,8 @@ export interface ResourceLimits {
 
 /**
  * Why a program was stopped. `waiting` means that it was idle for too long. `clock` means that its wall-clock time ran
- * out although it was ready to run, because the machine was too busy.
+ * out although it was ready to run, because the machine was too busy. On a system that does not report idleness,
+ * running out of wall-clock time counts as `waiting`.
  */
 export type StopReason = 'cpu' | 'memory' | 'processes' | 'output' | 'waiting' | 'clock';
 

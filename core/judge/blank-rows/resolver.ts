@@ -99,8 +99,9 @@ export class BlankRowResolver {
       this.passOn(line);
       return;
     }
-    // A queue that is still full has no board in it. If no board follows, its lines are padding and the rest can be
-    // dropped. If one does follow, they could be empty boards, so the file is refused.
+    // A queue is resolved as soon as it fills, so one that is full here holds no board. Its blank rows are probably
+    // padding at the end of the file, and this line is dropped. But if this line is a written row, they could be empty
+    // boards, so the file is refused.
     if (queue.length === MAX_QUEUED_LINES) {
       if (isWrittenRow(line)) this.#refuse(queue[0], CAUSES.gapOrEmpty);
       return;
@@ -238,8 +239,10 @@ export class BlankRowResolver {
    * Finds an empty board at the top or the end of the file, where blank rows are normally padding. It gives that
    * board's rows the token of empty cells, so that they count as written rows.
    *
-   * Such a board is a run of exactly three blank rows, or four with its gap. It must be titled like another board, as
-   * in `Game 4` / `,,` / `,,` / `,,`, or be untitled like another board, or be the only run of rows.
+   * Such a board is a run of exactly three blank rows, or four with its gap. The run counts as a board in three cases:
+   * - Its title continues another board's series, as `Game 4` continues `Game 3`.
+   * - It has no title, and some other board has none either.
+   * - It is the only run of rows.
    */
   #markEmptyBoardsAtEnds(): void {
     const lines = [...this.#recent, ...this.#queue];

@@ -63,9 +63,9 @@ export function templateOf(samples: SampleRecord[]): Template | null {
 }
 
 /**
- * Maps each cell to its position in `emptyRecord`, the record of an empty board. The samples' pieces show where the
- * cells are: if a board's first piece is in cell 4, then cell 4 is where its record has the first X or O, and so on. It
- * returns null if two samples disagree.
+ * Maps each cell to its position in the record of an empty board. The samples' pieces show where the cells are: if a
+ * board's first piece is in cell 4, then cell 4 is where its record has the first X or O, and so on. Returns null if
+ * two samples disagree.
  *
  * A cell that is empty in every sample is not found. It gets no slot, so a record with a piece there will not match.
  */
