@@ -2,7 +2,11 @@
  * Runs a built program on all the tests, with the input method that suits it best.
  *
  * The method is searched for on the first test. That test may be too simple to show that the method is unsuitable: a
- * program may ask "Go on?" only after twenty boards. So the search is repeated on the first test that then fails.
+ * program may ask "Go on?" only after twenty boards. So if a later test is the first to fail, and other input may help,
+ * the search is repeated on that test.
+ *
+ * No test is returned to once the next has begun. The samples come first, so what a program prints for a sample cannot
+ * hold a secret test, even where the sandbox lets it keep files between runs.
  */
 import type { TestCase } from '../exercise/kit-folder.ts';
 import { requireEvidence, requireFairRun } from './evidence.ts';
@@ -18,52 +22,54 @@ import { isPassed, verdictOfRun } from './verdict.ts';
 export const MAX_TIMEOUTS = 3;
 
 export interface TestRuns {
-  /** The input method of all the runs, with the run by which the search chose it. */
+  /** The trial that won the latest search. */
   trial: Trial;
   /** One run for each test, in order, until `MAX_TIMEOUTS` end them. */
   runs: TestRun[];
 }
 
-const fails = (run: TestRun): boolean => !isPassed(verdictOfRun(run));
-const countPasses = ({ runs }: TestRuns): number => runs.filter((run) => !fails(run)).length;
+const passes = (run: TestRun): boolean => isPassed(verdictOfRun(run));
 
-async function runEach(tests: TestCase[], trial: Trial, runner: Runner): Promise<TestRuns> {
-  const runs: TestRun[] = [];
-  for (const test of tests) {
-    const recentTimeouts = runs.slice(-MAX_TIMEOUTS).filter((each) => verdictOfRun(each) === 'timeout');
-    if (recentTimeouts.length === MAX_TIMEOUTS) break;
-    const run = test === trial.run.test ? trial.run : await runner.run(test, trial.method);
-    requireFairRun(run);
-    runs.push(run);
-  }
-  return { trial, runs };
+function keepsTimingOut(runs: TestRun[]): boolean {
+  return runs.slice(-MAX_TIMEOUTS).filter((run) => verdictOfRun(run) === 'timeout').length === MAX_TIMEOUTS;
 }
+
+/** Other input may help only a program that got its boards and ended by itself. */
+const mayNeedOtherInput = (run: TestRun): boolean => !passes(run) && hasReadFile(run) && !run.stopReason;
 
 /** Throws `NeedsReview` where a failure may not be the program's own. */
 export async function runTests(program: Program, runner: Runner, tests: TestCase[]): Promise<TestRuns> {
   const searchFrom = (start: Trial): Promise<SearchResult> =>
     findInputMethod(start, (method) => runner.run(start.run.test, method), guessedNames(program));
 
-  const [firstTest] = tests as [TestCase];
-  const method = firstMethod(likelyNames(program));
-  const first = await searchFrom({ method, run: await runner.run(firstTest, method) });
-  requireFairRun(first.best.run);
+  const [firstTest, ...laterTests] = tests as [TestCase, ...TestCase[]];
+  const offered = firstMethod(likelyNames(program));
+  const first = await searchFrom({ method: offered, run: await runner.run(firstTest, offered) });
+  const { method, run: firstRun } = first.best;
+  requireFairRun(firstRun);
   // The program wrote no results with any input method. If that calls for a review, the other tests are skipped.
-  if (first.best.run.location.kind === 'nowhere') requireEvidence(program, first.best.method, [first.best.run]);
+  if (firstRun.location.kind === 'nowhere') requireEvidence(program, method, [firstRun]);
 
-  let best = await runEach(tests, first.best, runner);
-  let { isLimitedByAnswers } = first;
-  const failed = best.runs.find(fails);
-  if (failed && failed.test !== firstTest && hasReadFile(failed) && !failed.stopReason) {
-    const second = await searchFrom({ method: first.best.method, run: failed });
-    isLimitedByAnswers ||= second.isLimitedByAnswers;
-    const other = second.best.run === failed ? best : await runEach(tests, second.best, runner);
-    if (countPasses(other) >= countPasses(best)) best = other;
+  const runs = [firstRun];
+  let latest = first;
+  for (const test of laterTests) {
+    if (keepsTimingOut(runs)) break;
+    let run = await runner.run(test, latest.best.method);
+    if (latest === first && runs.every(passes) && mayNeedOtherInput(run)) {
+      latest = await searchFrom({ method, run });
+      run = latest.best.run;
+    } else if (!passes(run) && latest.best.method !== method) {
+      // Changing the method must not cost a test that the first method would have passed.
+      const withFirstMethod = await runner.run(test, method);
+      if (passes(withFirstMethod)) run = withFirstMethod;
+    }
+    requireFairRun(run);
+    runs.push(run);
   }
 
-  if (isLimitedByAnswers && best.runs.some(isCutShort)) {
+  if ((first.isLimitedByAnswers || latest.isLimitedByAnswers) && runs.some(isCutShort)) {
     throw new NeedsReview('How many boards it judges depends on what is typed, and no answers made it judge them all.');
   }
-  requireEvidence(program, best.trial.method, best.runs);
-  return best;
+  requireEvidence(program, latest.best.method, runs);
+  return { trial: latest.best, runs };
 }

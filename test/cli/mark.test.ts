@@ -72,6 +72,20 @@ describe.skipIf(process.platform === 'win32')('mark', () => {
     expect(results.output).not.toContain('OOX');
   });
 
+  test('runs no sample after a secret test, which the program could have kept', () => {
+    const stash = `Buffer.from('${Buffer.from(join(scratch(), 'stash')).toString('hex')}', 'hex').toString()`;
+    // It fails the secret test unless "y" is typed, which makes the marker search for another input method.
+    const output = `const isSecret = boards[0][0] === 'O';
+      if (isSecret) fs.writeFileSync(${stash}, boards.join());
+      else if (fs.existsSync(${stash})) throw new Error(fs.readFileSync(${stash}));
+      const answer = Buffer.alloc(1);
+      if (isSecret) fs.readSync(0, answer);
+      if (!isSecret || String(answer) === 'y') fs.writeFileSync('results.txt', text)`;
+    const { read } = mark({ 'a.js': solution({ output }) }, ['--trust', '--gradescope', 'results.json']);
+    expect(read('results.json')).not.toContain('OOX');
+    expect(JSON.parse(read('results.json')).score).toBe(2);
+  });
+
   test("writes no escape character of a file's name into a table", () => {
     for (const format of [['--csv'], []])
       expect(mark({ 'a\x1b[2J.js': '1' }, format).stdout).toContain('a\ufffd[2J.js');
