@@ -1,9 +1,10 @@
 /**
- * Gives one run its verdict. A run passes if every winner is right and it kept within its limits. A format error, such
- * as "Tie" for "Draw" or results in the wrong file, does not fail the run, but makes its verdict `format`. Messages and
- * docs call a format error a "slip of form".
+ * Gives one run its verdict. A run passes if every winner is right, unless it had to be stopped for something other
+ * than waiting. A format error, such as "Tie" for "Draw" or results in the wrong file, does not fail the run, but makes
+ * its verdict `format`. Messages and docs call a format error a "slip of form".
  */
 import type { Comparison } from '../../core/exercise/check.ts';
+import { PYTHON_VERSION_ERRORS } from './languages/scripts.ts';
 import type { TestRun } from './run.ts';
 
 export type RunVerdict = Comparison['verdict'] | 'crash' | 'timeout' | 'no-build';
@@ -24,6 +25,7 @@ const MISSING_FEATURES: [error: RegExp, description: string][] = [
     /Cannot run program|has no attribute '(windll|WinDLL|getlogin)'|getlogin\(\)|locale\.Error|LookupError: unknown encoding|locale::facet/,
     'uses a part of Windows or macOS',
   ],
+  ...PYTHON_VERSION_ERRORS,
   [/Main method (not found|is not static)/, 'has a main method that only a newer Java starts'],
   [
     /FileNotFound(Error|Exception)|NoSuchFileException|No such file or directory|\bENOENT\b|Read-only file system|PermissionError|\bEACCES\b/,

@@ -63,6 +63,23 @@ sys.tracebacklimit = 0
 compile(open(sys.argv[1], "rb").read(), sys.argv[1], "exec")
 `;
 
+const NEEDS_NEWER_PYTHON = 'may need a newer Python than this machine has';
+
+/**
+ * Errors that another version of Python may not give, each with words that complete "It ...". They can come from a run
+ * as well as from the build, because the build checks only the entry file's syntax.
+ */
+export const PYTHON_VERSION_ERRORS: [error: RegExp, description: string][] = [
+  [/Missing parentheses in call to 'print'|NameError: name 'xrange'/, 'is written in Python 2'],
+  // Since 3.12, the braces of an f-string may hold its own kind of quote, and backslashes.
+  [/SyntaxError: f-string(: unmatched|: expecting '}'| expression part)/, NEEDS_NEWER_PYTHON],
+  [/\bf["'].*\n.*\nSyntaxError: unexpected character after line continuation/, NEEDS_NEWER_PYTHON],
+  // 3.12 also added `type Board = ...` and `def first[T](...)`. Python prints the line, a caret and then the error.
+  [/^ *(type \w+ *[=[]|(def|class) \w+\[).*\n.*\nSyntaxError/m, NEEDS_NEWER_PYTHON],
+  // Each version adds functions to the library, such as `itertools.batched`.
+  [/AttributeError: module '[\w.]+' has no attribute|cannot import name '\w+' from '/, NEEDS_NEWER_PYTHON],
+];
+
 export const PYTHON: Language = {
   name: 'Python',
   tools: ['python3'],
@@ -92,10 +109,8 @@ export const PYTHON: Language = {
     };
   },
   findPortabilityProblem(output) {
-    if (/Missing parentheses in call to 'print'/.test(output)) return 'It is written in Python 2.';
-    return /SyntaxError: f-string(: unmatched|: expecting '}'| expression part)/.test(output)
-      ? 'It may need a newer Python than this machine has.'
-      : null;
+    const description = PYTHON_VERSION_ERRORS.find(([error]) => error.test(output))?.[1];
+    return description ? `It ${description}.` : null;
   },
   emptyProgram: { path: 'main.py', text: '0\n' },
 };
