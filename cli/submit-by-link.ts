@@ -2,8 +2,9 @@
 import { createReadStream } from 'node:fs';
 import { basename } from 'node:path';
 import { randomId } from '../core/ids.ts';
+import { MAX_UPLOAD_BYTES } from '../core/limits.ts';
 import { type ApiFetch, LinkClient, LinkError } from '../core/links/client.ts';
-import { MAX_UPLOAD_BYTES, parseLink, UPLOAD_TOO_LARGE } from '../core/links/link.ts';
+import { parseLink, UPLOAD_TOO_LARGE } from '../core/links/link.ts';
 import { printable } from '../core/words.ts';
 import { API_PATH } from '../functions/site.ts';
 import { readBody } from '../local/http.ts';

@@ -9,6 +9,11 @@ export const MAX_PROBLEMS = 20;
 /** A board file or results file that is checked or used as a test, and so held in memory. */
 export const MAX_CHECKED_BYTES = 16 * KiB ** 2;
 
+/** A board file that is uploaded by link. */
+export const MAX_UPLOAD_BYTES = KiB ** 2;
+export const MAX_UPLOADS_PER_LINK = 2000;
+export const MAX_LINK_DAYS = 3650;
+
 /** A saved game or a profile. */
 export const MAX_FILE_BYTES = 16 * KiB;
 export const MAX_BODY_BYTES = 64 * KiB;

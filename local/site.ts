@@ -2,7 +2,7 @@
 import type { IncomingMessage, Server, ServerResponse } from 'node:http';
 import type { APIGatewayProxyEventV2, APIGatewayProxyStructuredResultV2 } from 'aws-lambda';
 import sirv from 'sirv';
-import { MAX_UPLOAD_BYTES } from '../core/links/link.ts';
+import { MAX_UPLOAD_BYTES } from '../core/limits.ts';
 import type { LiveHandler } from '../functions/live/subscriber.ts';
 import {
   API_PATH,

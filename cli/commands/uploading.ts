@@ -1,6 +1,7 @@
 /** The subcommands that put files in the bucket, or let others do so. */
 import { type Command, Option } from 'commander';
-import { DEFAULT_LINK_DAYS, MAX_LINK_DAYS } from '../../core/links/link.ts';
+import { MAX_LINK_DAYS } from '../../core/limits.ts';
+import { DEFAULT_LINK_DAYS } from '../../core/links/link.ts';
 import { EXIT } from '../failure.ts';
 import { examples, siteAddress, wholeNumber, withBucketOptions } from './options.ts';
 

@@ -1,5 +1,6 @@
 /** The client for upload links, which the site and `submit --link` share. */
-import { MAX_UPLOAD_BYTES, UPLOAD_TOO_LARGE } from './link.ts';
+import { MAX_UPLOAD_BYTES } from '../limits.ts';
+import { UPLOAD_TOO_LARGE } from './link.ts';
 
 export interface LinkDetails {
   folder: string;

@@ -1,9 +1,7 @@
 /** An upload link: the site's address with a token in its fragment, where no server or proxy sees it. */
+import { MAX_UPLOAD_BYTES } from '../limits.ts';
 
-export const MAX_UPLOAD_BYTES = 1024 * 1024;
-export const MAX_UPLOADS_PER_LINK = 2000;
 export const DEFAULT_LINK_DAYS = 30;
-export const MAX_LINK_DAYS = 3650;
 
 export const UPLOAD_TOO_LARGE = `A file that is uploaded by link can have at most ${MAX_UPLOAD_BYTES / 2 ** 20} MiB.`;
 

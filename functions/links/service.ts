@@ -1,8 +1,9 @@
 /** All that the holder of an upload link can do: add a file, and read the results of their own uploads. */
 import { PutObjectCommand } from '@aws-sdk/client-s3';
 import { isErrorResults, RESULTS_SUFFIX } from '../../core/files/results-names.ts';
+import { MAX_UPLOAD_BYTES, MAX_UPLOADS_PER_LINK } from '../../core/limits.ts';
 import type { LinkDetails, Receipt, Upload, UploadStatus } from '../../core/links/client.ts';
-import { MAX_UPLOAD_BYTES, MAX_UPLOADS_PER_LINK, UPLOAD_TOO_LARGE } from '../../core/links/link.ts';
+import { UPLOAD_TOO_LARGE } from '../../core/links/link.ts';
 import { invalidNameReason, normaliseName } from '../../core/names.ts';
 import { grouped } from '../../core/words.ts';
 import { ApiError } from '../api/errors.ts';

@@ -5,7 +5,7 @@ import { afterAll, expect, test } from 'vitest';
 import { deletionsIn } from '../../cli/backup/deletions.ts';
 import { putBack } from '../../cli/backup/put-back.ts';
 import { randomId } from '../../core/ids.ts';
-import { MAX_UPLOADS_PER_LINK } from '../../core/links/link.ts';
+import { MAX_UPLOADS_PER_LINK } from '../../core/limits.ts';
 import { createLink, hashIn } from '../../functions/links/record.ts';
 import { LinkService } from '../../functions/links/service.ts';
 import { GAMES_TABLE } from '../../functions/tables.ts';

@@ -2,7 +2,7 @@
 import { rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { MAX_UPLOAD_BYTES } from '../../core/links/link.ts';
+import { MAX_UPLOAD_BYTES } from '../../core/limits.ts';
 import { recordKeyOf } from '../../functions/links/record.ts';
 import { ROOM_HOST, startSite } from '../support/browser.ts';
 import { O_WINS, X_WINS } from '../support/judge.ts';

@@ -2,7 +2,7 @@
 import { existsSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { afterAll, expect, it } from 'vitest';
-import { MAX_UPLOAD_BYTES } from '../../core/links/link.ts';
+import { MAX_UPLOAD_BYTES } from '../../core/limits.ts';
 import { BIN } from '../support/command.ts';
 import { scratch } from '../support/scratch.ts';
 import { run, serve, start, tool } from './tools.ts';

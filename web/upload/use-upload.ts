@@ -1,6 +1,7 @@
 /** The state of the upload page. */
 import { useEffect, useMemo, useRef, useState } from 'preact/hooks';
 import { randomId } from '../../core/ids.ts';
+import { MAX_UPLOAD_BYTES } from '../../core/limits.ts';
 import {
   type ApiFetch,
   LinkClient,
@@ -10,7 +11,7 @@ import {
   type Upload,
   type UploadResult,
 } from '../../core/links/client.ts';
-import { MAX_UPLOAD_BYTES, UPLOAD_TOO_LARGE } from '../../core/links/link.ts';
+import { UPLOAD_TOO_LARGE } from '../../core/links/link.ts';
 import { API_PATH } from '../../functions/site.ts';
 import { messageOf } from '../ui/task.ts';
 
