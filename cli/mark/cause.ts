@@ -16,7 +16,7 @@ import { endsAbnormally, isPassed, verdictOfRun } from './verdict.ts';
 
 export interface MarkExplanation {
   cause: string | null;
-  /** The first board with a wrong winner, if there is one. `cause` then explains the wrong winners first. */
+  /** The first wrong, missing or extra result in the first test whose verdict is `wrong`. */
   firstWrong: (WrongBoard & { test: string }) | null;
   mistakes: FoundMistake[];
   /** What the compiler said, or what the program said when it crashed on a sample. */

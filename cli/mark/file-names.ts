@@ -26,7 +26,8 @@ function stringsIn(code: string): string[] {
   return [...new Set(literals.flatMap((text) => [text.replaceAll('\\\\', '\\'), text]))].filter(Boolean);
 }
 
-const isHandedIn = ({ folder, files }: Program, name: string): boolean =>
+/** Whether `name` is a file of the hand-in, other than one of the student's board files. */
+const isProgramFile = ({ folder, files }: Program, name: string): boolean =>
   files.some(({ path }) => path === join(folder, name));
 
 /**
@@ -46,9 +47,8 @@ export function likelyNames(program: Program): string[] {
     ...program.boardFiles.flatMap(({ path }) => [relative(program.folder, path), path]),
   ]);
   const isPlainResults = (name: string): boolean => isResultsPath(name) && dirname(name) === '.';
-  // A handed-in file such as `settings.txt` is probably needed as it is, so it is left to `guessedNames`. The student's
-  // own board files stay in the list, because `isHandedIn` is false for them.
-  return [...names].filter((name) => !isHandedIn(program, name) && !isPlainResults(name)).slice(0, MAX_NAMES);
+  // The program probably needs a file such as `settings.txt` as it is. Only `guessedNames` puts boards in its place.
+  return [...names].filter((name) => !isProgramFile(program, name) && !isPlainResults(name)).slice(0, MAX_NAMES);
 }
 
 /** More names to try, in case a file's name has an unusual extension or is built from several strings. */
@@ -73,7 +73,7 @@ export function guessedNames(program: Program): string[] {
     ...words.map((word) => `${word}.txt`),
     ...words,
   ]);
-  const isCode = (name: string): boolean => !DATA_FILE.test(name) && isHandedIn(program, name);
+  const isCode = (name: string): boolean => !DATA_FILE.test(name) && isProgramFile(program, name);
   return [...names].filter((name) => !isCode(name) && !isResultsPath(name)).slice(0, MAX_GUESSED_NAMES);
 }
 

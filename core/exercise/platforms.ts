@@ -1,4 +1,7 @@
-/** How learning platforms name the files in a download of a class's hand-ins. To add a platform, add a row. */
+/**
+ * How learning platforms name the files in a download of a class's hand-ins. To add a platform, add it to `PLATFORMS`.
+ * Their gradebooks are described in `cli/mark/gradebook/columns.ts`.
+ */
 
 /** What the path of one file in a download says. */
 export interface ParsedPath {

@@ -136,7 +136,8 @@ function inferEmptyMarks({ notation, cellCount, step }: LineFormat, rows: string
   const drawsLines = (mark: string): boolean => hasDrawnLines && rows.includes(mark.repeat(cellCount));
   const possible = seen.length > 0 ? seen : [...['-', '_'].filter((mark) => !drawsLines(mark)), BLANK];
 
-  // Splitting at spaces would lose the blank cells of `X O`, so a file that has such rows needs a fixed-width notation.
+  // The notation `SPACES` allows no blank cells if each cell is a word of its own, or if the file has a row such as
+  // `X O`. Such a file is left to a fixed-width notation.
   const wouldLoseBlanks = step !== PACKED || seen.includes(BLANK);
   // If one-line boards have another mark for an empty cell, a blank among them is a cell that was left out.
   const hasOtherEmptyMark = cellCount === 9 && seen.length > 1;
@@ -165,7 +166,10 @@ function areRowsOfWideSheet(boards: string[]): boolean {
   return areSideBySide || (isNarrow && boards.some(isUnlikely));
 }
 
-/** The commonest number of columns. One line that differs may be a typo, but if several do, any number is accepted. */
+/**
+ * The commonest number of columns. A single line that differs may be a typo. But if the notation has a separator and
+ * several lines differ, this returns null, which accepts any number.
+ */
 function usualColumnCount({ notation }: LineFormat, counts: number[]): number | null {
   const timesSeen = (count: number): number => counts.filter((each) => each === count).length;
   const commonest = counts.reduce((best, count) => (timesSeen(count) > timesSeen(best) ? count : best), 0);

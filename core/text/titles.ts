@@ -102,10 +102,10 @@ export function couldBeRows(lines: string[], arePadded: boolean): boolean {
   return boards.some((symbols) => {
     const written = symbols.filter((symbol) => symbol.trim() !== '');
     const kinds = new Set(written).size;
-    // Three sentences that each contain "the" give three equal rows of T, H and E.
+    // A repeated word is no board, although "the" in each of three sentences gives only three kinds of symbol.
     const areRowsEqual = symbols.every((symbol, at) => symbol === symbols[at % 3]);
     const isRepeatedWord = areRowsEqual && kinds === 3 && countMarks(symbols) < 9;
-    // The lines `Week 3,,`, `,,` and `Monday,,` have only three kinds of field, but nothing repeats except the padding.
+    // Padded text is no board either: in the lines `Week 3,,`, `,,` and `Monday,,`, only the empty field repeats.
     const isPaddedText = arePadded && kinds === written.length;
     return !isRepeatedWord && !isPaddedText;
   });
@@ -156,9 +156,7 @@ function countMarks(symbols: string[]): number {
   return symbols.filter((symbol) => /^[-._XO]$/.test(symbol)).length;
 }
 
-/**
- * Whether the symbols are of at most three kinds. A typo adds a fourth, so it is also enough if all but two are marks.
- */
+/** Whether the symbols are of at most three kinds, or are all marks apart from one or two typos. */
 function couldBeCells(symbols: string[]): boolean {
   return new Set(symbols).size <= 3 || countMarks(symbols) >= symbols.length - 2;
 }

@@ -165,7 +165,8 @@ function classIn(listing: Listing, isClass: boolean): ListedClass | null {
   if (clones?.platform === 'GitHub Classroom') return { grouped: clones, entries: named };
 
   if (!isClass) return null;
-  // A zip may wrap the class in a folder, which `groupByStudent` finds. In a folder, the students are at the top.
+  // If the path is a folder, the students are directly inside it. If it is a zip, they may all be one level down, and
+  // `groupByStudent` looks for them.
   return { grouped: groupByStudent(pathsOf(entries), isFolder ? '' : undefined), entries };
 }
 

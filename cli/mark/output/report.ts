@@ -26,8 +26,9 @@ export interface ClassFacts {
   gradebookNotes: string[];
 }
 
-/** The histogram has a bar for each score if that many fit. Otherwise each bar is a range, whose label is wider. */
+/** With up to this many possible scores, the histogram has a bar for each. With more, it groups them into ranges. */
 const MAX_BARS = 21;
+/** Fewer ranges fit, because their labels are wider. */
 const MAX_RANGE_BARS = 7;
 /** A test whose pass rate is below this is drawn in a warning colour. */
 const WEAK_RATE = 0.75;

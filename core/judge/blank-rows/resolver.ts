@@ -99,9 +99,8 @@ export class BlankRowResolver {
       this.passOn(line);
       return;
     }
-    // A queue is resolved as soon as it fills, so one that is full here holds no board. Its blank rows are probably
-    // padding at the end of the file, and this line is dropped. But if this line is a written row, they could be empty
-    // boards, so the file is refused.
+    // Resolving a full queue removes its boards, so a queue that is still full has none. If a written row follows, the
+    // queued blank rows could be empty boards, so refuse the file. Otherwise they are padding, and so is this line.
     if (queue.length === MAX_QUEUED_LINES) {
       if (isWrittenRow(line)) this.#refuse(queue[0], CAUSES.gapOrEmpty);
       return;
@@ -288,7 +287,8 @@ function hasPieceInEachRow(code: number): boolean {
  * The gaps to accept in a file whose gaps vary:
  *
  * - A gap of the usual size.
- * - A longer gap, of up to twice the usual size plus one. Anything longer could hide an empty board.
+ * - A longer gap, of up to twice the usual size plus one. That limit keeps an empty board from passing as a gap.
+ *   `placementsOf` has a limit of its own, `MAX_BLANK_ROWS_IN_GAP`.
  * - A shorter gap, but only if the one board in `lines` is an anchor. Any other board might have lost a row.
  */
 function irregularGapTest(lines: FileLine[], usualSize: number): GapTest {
