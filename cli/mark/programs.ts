@@ -50,11 +50,12 @@ const DOCUMENT = /\.(pdf|docx?|odt|rtf|pages|pptx?|xlsx?|txt|md|html?|png|jpe?g|
  */
 const WINDOWS_COMMANDS = /["'](cmd|cls|pause|notepad|explorer|start)(\.exe)?(?=["' ])/g;
 /**
- * Matches the opening quote of an absolute path, such as "/Users/ann/boards.txt". It skips system paths such as
- * "/dev/stdin", the path of an `#include`, and a string that is appended to another, as in
- * `folder + "/data/boards.txt"`.
+ * A string in source code. It has a `lead` if it is appended to something, as in `folder + "/data/boards.txt"`, or
+ * names a header. Such a string must be left as it is.
  */
-const ABSOLUTE_PATH = /(?<!(?:\+|<<|include)\s{0,20}r?)(["'`])(?=\/(?!(?:dev|proc|usr|bin)\/)[\p{L}\d_ .-]+\/)/gu;
+const STRING_LITERAL = /(?<lead>(?:\+=?|<<|include)\s{0,20}r?)?(?<quote>["'`])(?:\\.|(?!\k<quote>)[^\\\n])*\k<quote>/g;
+/** A quoted absolute path, such as "/Users/ann/boards.txt", but not a system path, such as "/dev/stdin". */
+const ABSOLUTE_PATH = /^(["'`])(?=\/(?!(?:dev|proc|usr|bin)\/)[\p{L}\d_ .-]+\/)/u;
 
 /** Such as `"a.py", "b.py", "c.py", "d.py" and 2 more`. */
 export function listPaths(paths: string[]): string {
@@ -65,7 +66,7 @@ export function listPaths(paths: string[]): string {
 /** Turns "/Users/ann/boards.txt" into "./Users/ann/boards.txt", so that the boards can be put at that path. */
 const withLocalPaths = (source: SourceFile): SourceFile => ({
   ...source,
-  text: source.text.replace(ABSOLUTE_PATH, '$1.'),
+  text: source.text.replace(STRING_LITERAL, (string, lead) => (lead ? string : string.replace(ABSOLUTE_PATH, '$1.'))),
 });
 const asFile = ({ path, text }: SourceFile): FileContent => ({ path, bytes: Buffer.from(text) });
 

@@ -38,6 +38,14 @@ describe('C and C++', () => {
         { ...RIGHT, input: { way: 'asked-name' } },
       ],
       [
+        'a name that only C++14 leaves free, and a draft that does not build',
+        {
+          'a.cpp': `#include <string>\nusing namespace std;\nint size;\n${JUDGE.c}\nint main() { size = 3; ${CALL} }`,
+          'old.cpp': 'int (',
+        },
+        RIGHT,
+      ],
+      [
         'a header in another case and folder, and a draft that does not build',
         {
           'src/a.cpp': `#include "inc\\board.h"\nint main() { ${CALL} }`,
@@ -198,6 +206,12 @@ describe('Python', () => {
         ),
         RIGHT,
       ],
+      [
+        'a path that is joined with slashes',
+        python('from pathlib import Path\nhere = "."\njudge(Path(here)/"."/here/"in.txt")'),
+        RIGHT,
+      ],
+      ['a path that is appended to', python('path = os.getcwd()\npath += "/data/in.txt"\njudge(path)'), RIGHT],
       ['a folder of its own machine', python('os.chdir("C:/Users/me")\njudge("in.txt")'), RIGHT],
       ['a raw string', python('judge(r"C:\\Users\\me\\new\\in.txt")'), RIGHT],
       [

@@ -126,16 +126,12 @@ function buildPlan(compilers: string[][], entry: SourceFile, others: SourceFile[
     ...units.map(({ path }) => asArgument(path)),
     '-lm',
   ];
-  const [whole = [], ...smaller] = linkSets(entry, others);
   return {
     sources: [
       ...[withStandardMain(entry), ...others].map((source) => withIncludesResolved(source, all)),
       ...shims.map(([name, text]) => ({ path: join(SHIMS, name), text })),
     ],
-    builds: [
-      ...compilers.map((compiler) => command(compiler, whole)),
-      ...smaller.flatMap((units) => compilers.slice(0, 2).map((compiler) => command(compiler, units))),
-    ],
+    builds: linkSets(entry, others).flatMap((units) => compilers.map((compiler) => command(compiler, units))),
     run: [asArgument(BINARY)],
     folder,
   };
