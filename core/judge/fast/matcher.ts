@@ -6,6 +6,7 @@
  * A step matches up to 16 bytes of fixed length, and then at most one slot whose length varies. So the template
  * `⏎Game <number>⏎<cell><cell><cell>⏎…` has two steps: `⏎Game ` with the number, and then the 13 bytes that remain.
  */
+import { SEPARATOR } from '../../text/cells.ts';
 import { BITBOARD_CODES } from '../code.ts';
 import { BUFFER_BYTES } from '../line-buffer.ts';
 import { RECORDS_WASM } from './records.wasm.ts';
@@ -56,7 +57,7 @@ function classOf(byte: number): number {
   // Bits 1 to 26 are for the letters, in either case, and the ten digits share bits 27 to 30.
   if (/[a-z]/i.test(character)) return 1 << (byte & 31);
   if (/\d/.test(character)) return 1 << (27 + (byte % 4));
-  const standsBetweenWords = /[ :#'()/!?&]/.test(character);
+  const standsBetweenWords = /[ :#'()/!?&]/.test(character) && !SEPARATOR.test(character);
   return standsBetweenWords ? 0 : -1;
 }
 
