@@ -5,8 +5,8 @@
  * program may ask "Go on?" only after twenty boards. So if a later test is the first to fail, and other input may help,
  * the search is repeated on that test.
  *
- * No test is returned to once the next has begun. The samples come first, so what a program prints for a sample cannot
- * hold a secret test, even where the sandbox lets it keep files between runs.
+ * Tests run in order, samples first, and an earlier test is never run again. So a program has seen no secret test when
+ * it runs a sample. It cannot leak one there, even if the sandbox lets it keep files between runs.
  */
 import type { TestCase } from '../exercise/kit-folder.ts';
 import { requireEvidence, requireFairRun } from './evidence.ts';
@@ -34,7 +34,7 @@ function keepsTimingOut(runs: TestRun[]): boolean {
   return runs.slice(-MAX_TIMEOUTS).filter((run) => verdictOfRun(run) === 'timeout').length === MAX_TIMEOUTS;
 }
 
-/** Other input may help only a program that got its boards and ended by itself. */
+/** Whether a failing program read a board file and ended by itself. It may then have wanted other answers or files. */
 const mayNeedOtherInput = (run: TestRun): boolean => !passes(run) && hasReadFile(run) && !run.stopReason;
 
 /** Throws `NeedsReview` where a failure may not be the program's own. */

@@ -1,7 +1,9 @@
 /**
- * Gives one run its verdict. A run passes if every winner is right, unless it had to be stopped for something other
- * than waiting. A format error, such as "Tie" for "Draw" or results in the wrong file, does not fail the run, but makes
- * its verdict `format`. Messages and docs call a format error a "slip of form".
+ * Gives one run its verdict. A run passes if every winner is right and it kept within the limits on processor time,
+ * memory, processes and output.
+ *
+ * A format error, such as "Tie" for "Draw" or results in the wrong file, does not fail the run, but makes its verdict
+ * `format`. Messages and docs call a format error a "slip of form".
  */
 import type { Comparison } from '../../core/exercise/check.ts';
 import { PYTHON_VERSION_ERRORS } from './languages/scripts.ts';

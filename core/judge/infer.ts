@@ -136,8 +136,8 @@ function inferEmptyMarks({ notation, cellCount, step }: LineFormat, rows: string
   const drawsLines = (mark: string): boolean => hasDrawnLines && rows.includes(mark.repeat(cellCount));
   const possible = seen.length > 0 ? seen : [...['-', '_'].filter((mark) => !drawsLines(mark)), BLANK];
 
-  // The notation `SPACES` allows no blank cells if each cell is a word of its own, or if the file has a row such as
-  // `X O`. Such a file is left to a fixed-width notation.
+  // Splitting at spaces loses a blank cell. So `SPACES` cannot have blank cells if each cell is its own word, or if a
+  // row such as `X O` shows that the file uses them. A fixed-width notation reads such a file.
   const wouldLoseBlanks = step !== PACKED || seen.includes(BLANK);
   // If one-line boards have another mark for an empty cell, a blank among them is a cell that was left out.
   const hasOtherEmptyMark = cellCount === 9 && seen.length > 1;

@@ -102,7 +102,8 @@ export function couldBeRows(lines: string[], arePadded: boolean): boolean {
   return boards.some((symbols) => {
     const written = symbols.filter((symbol) => symbol.trim() !== '');
     const kinds = new Set(written).size;
-    // A repeated word is no board, although "the" in each of three sentences gives only three kinds of symbol.
+    // Three sentences that each contain "the" give the rows THE, THE and THE. That is only three kinds of symbol, but
+    // it is no board.
     const areRowsEqual = symbols.every((symbol, at) => symbol === symbols[at % 3]);
     const isRepeatedWord = areRowsEqual && kinds === 3 && countMarks(symbols) < 9;
     // Padded text is no board either: in the lines `Week 3,,`, `,,` and `Monday,,`, only the empty field repeats.

@@ -19,9 +19,10 @@ type MatchMutation = { match: string } & (
 );
 
 /**
- * `uid` identifies the saved game or profile. A `put` creates an item, or replaces one if it has `seen`. `seen` is the
- * content that the player chose to replace or delete, without pending games. If another device has changed the item
- * since, the server refuses a `delete`, and keeps both versions after a `put`.
+ * `uid` identifies the saved game or profile. `seen` is the item's content when the player chose to replace or delete
+ * it, not counting games that were still pending. A `put` with `seen` replaces the item, and one without creates it.
+ *
+ * If another device has changed the item since, the server refuses a `delete`, and keeps both versions after a `put`.
  */
 type ItemMutation = { uid: string } & (
   | ({ type: 'put'; seen?: ItemContents[ListName] | undefined; counted?: Watermark[] | undefined } & NewItem)

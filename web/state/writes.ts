@@ -72,7 +72,8 @@ export class Writes {
       const isDeletedElsewhere = isRefusal(error, 'exists');
       const isDeletedHere = replica.outbox.value.some((entry) => entry.type === 'leave' && entry.match === id);
       if (!isDeletedElsewhere && !(isDeletedHere && isRefusal(error, 'too-many'))) throw error;
-      // The match is deleted, and the server has added the copy's games to their profiles although it refused the copy.
+      // Either another device has deleted the match (`exists`), or it has too many tallies to store (`too-many`) and
+      // this device is about to delete it. In both cases the server has still added the copy's games to their profiles.
       // If the player played on during the request, keep the newer copy: it may have another game to send.
       if (isAhead(replica.copies.all.value.get(id) ?? copy, copy)) return;
       remote.markMissing(id);

@@ -106,7 +106,10 @@ function problemOf({ attempts, files, hasTypedText }: StudentFiles): string | nu
   return attempts === 'several' ? 'The latest attempt has no file. An earlier one may have.' : 'It has no file.';
 }
 
-/** A receipt is Blackboard's record of an attempt. It only adds the student's names, so read errors are ignored. */
+/**
+ * A receipt is Blackboard's record of an attempt, and gives the student's full name and username. If it cannot be read,
+ * the name and username are taken from the file names.
+ */
 async function textOfReceipt(receipt: ListedFile | undefined): Promise<string> {
   if (!receipt || receipt.refusal || receipt.size > MAX_RECEIPT_BYTES) return '';
   return readEntry(receipt).then(decodeText, () => '');

@@ -131,9 +131,9 @@ export async function openSandbox(
 
   const real = (paths: string[]): string[] =>
     paths.filter((path) => existsSync(path)).map((path) => realpathSync(path));
-  // The teacher's home or working folder may lie inside a visible one, as /usr/src/app does, and must then be hidden. A
-  // folder only one or two levels deep is left off this list, because it may hold the tools, as /usr/bin does. A home
-  // such as /home/ann is safe all the same: it is not visible to begin with.
+  // Hide the teacher's home and working folders, which may lie inside a visible one, as /usr/src/app does. Do not hide
+  // one that is only one or two levels deep, such as /usr/bin, as it may hold the tools. /home/ann needs no hiding,
+  // since /home is not visible.
   const ownFolders = real([homedir(), process.cwd()]).filter(
     (path) => path.split('/').length > 3 && !tools.visible.includes(path),
   );

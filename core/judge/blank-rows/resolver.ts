@@ -99,8 +99,8 @@ export class BlankRowResolver {
       this.passOn(line);
       return;
     }
-    // Resolving a full queue removes its boards, so a queue that is still full has none. If a written row follows, the
-    // queued blank rows could be empty boards, so refuse the file. Otherwise they are padding, and so is this line.
+    // The queue stays full only if it holds no board. If a written row comes next, the queued blank rows could be empty
+    // boards, so refuse the file. Any other line is dropped as part of the file's padding.
     if (queue.length === MAX_QUEUED_LINES) {
       if (isWrittenRow(line)) this.#refuse(queue[0], CAUSES.gapOrEmpty);
       return;
@@ -174,8 +174,8 @@ export class BlankRowResolver {
       return;
     }
 
-    // Blank rows above the first board or below the last are dropped, unless there are enough to be an empty board.
-    // A spreadsheet, though, may end with any number. The summary then lists them, in case a board was meant.
+    // Blank rows above the first board or below the last are dropped. If there are enough for an empty board, the file
+    // is refused. The exception is the end of a spreadsheet, which is often padded: the summary lists those as skipped.
     const endOfLastBoard = (placement.at(-1) ?? -3) + 3;
     const above = segment.isAtTop ? queue.slice(0, placement[0]).filter(isBlankRow) : [];
     const below = isOpenEnded ? [] : queue.slice(endOfLastBoard).filter(isBlankRow);
