@@ -1,12 +1,12 @@
 /** Marks one program: builds it, finds how it takes its boards, runs the tests, and says why any fail. */
-import { join } from 'node:path';
+import { basename, join } from 'node:path';
 import type { TestCase } from '../exercise/kit-folder.ts';
 import { build, type RunSettings } from './build.ts';
 import { excerptOf, explainBuild, explainRuns, type MarkExplanation } from './cause.ts';
 import { hasReceivedBoards } from './evidence.ts';
 import { describeInput, type InputDescription } from './input-method.ts';
 import { NeedsReview } from './needs-review.ts';
-import type { Program } from './programs.ts';
+import { listPaths, type Program } from './programs.ts';
 import { Runner } from './run.ts';
 import { runTests } from './run-tests.ts';
 import { isPassed, type RunVerdict, verdictOfRun } from './verdict.ts';
@@ -32,8 +32,22 @@ export interface MarkingSettings extends RunSettings {
 /** A shell's exit codes for a command that it cannot run or find. */
 const CANNOT_START = [126, 127];
 
-function scoreFailedBuild({ language, code, suitsCommands }: Program, output: string, exitCode: number): ProgramScore {
+/** The possible drafts in which the compiler or the linker found an error. */
+function draftsWithErrors({ possibleDrafts = [] }: Program, output: string): string[] {
+  const errors = output.split('\n').filter((line) => /error:|multiple definition/.test(line));
+  // The compiler writes `./src/old.c:3:1: error`, and the linker writes `old.c:(.text+0x0): multiple definition`.
+  const namedFiles = new Set(errors.flatMap((line) => line.split(/[/:]/)));
+  return possibleDrafts.filter((path) => namedFiles.has(basename(path)));
+}
+
+function scoreFailedBuild(program: Program, output: string, exitCode: number): ProgramScore {
+  const { language, code, suitsCommands } = program;
   const explanation = explainBuild(output);
+  const drafts = draftsWithErrors(program, output);
+  if (drafts.length > 0) {
+    const cause = `It does not build, but may if a draft is removed. The errors are in ${listPaths(drafts)}.`;
+    throw new NeedsReview(cause, explanation.details);
+  }
   if (language) {
     const problem = language.findPortabilityProblem(output, code);
     if (problem) throw new NeedsReview(problem, explanation.details);

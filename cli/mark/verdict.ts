@@ -7,7 +7,7 @@
  */
 import type { Comparison } from '../../core/exercise/check.ts';
 import { PYTHON_VERSION_ERRORS } from './languages/scripts.ts';
-import type { TestRun } from './run.ts';
+import { countResults, type TestRun } from './run.ts';
 
 export type RunVerdict = Comparison['verdict'] | 'crash' | 'timeout' | 'no-build';
 
@@ -20,7 +20,7 @@ const MISSING_FEATURES: [error: RegExp, description: string][] = [
   [/ReferenceError: (document|window|prompt|alert|FileReader) is/, 'is written for a browser'],
   [
     /ModuleNotFoundError|ImportError: attempted relative|Cannot find (module|package)|NoClassDefFoundError/,
-    'loads a module that is neither in the hand-in nor on this machine',
+    'loads a module that is neither on this machine nor, under exactly that name, in the hand-in',
   ],
   [/System\.console\(\)|java\.io\.Console|\/dev\/tty|termios\.error|Inappropriate ioctl/, 'needs a terminal'],
   [
@@ -28,6 +28,8 @@ const MISSING_FEATURES: [error: RegExp, description: string][] = [
     'uses a part of Windows or macOS',
   ],
   ...PYTHON_VERSION_ERRORS,
+  // Each version of Node adds methods, such as `Object.groupBy`.
+  [/\.\w+ is not a function|does not provide an export named/, 'may need a newer Node than this machine has'],
   [/Main method (not found|is not static)/, 'has a main method that only a newer Java starts'],
   [
     /FileNotFound(Error|Exception)|NoSuchFileException|No such file or directory|\bENOENT\b|Read-only file system|PermissionError|\bEACCES\b/,
@@ -41,10 +43,10 @@ const MISSING_FEATURES: [error: RegExp, description: string][] = [
 const END_OF_INPUT = /EOFError|NoSuchElementException/;
 
 /** What the run needed and did not get, in words that complete "It ...". Null if nothing was missing. */
-export function findMissingFeature({ stderr, stdout, location, exitCode, hasRunOutOfInput }: TestRun): string | null {
+export function findMissingFeature({ stderr, stdout, comparison, hasRunOutOfInput }: TestRun): string | null {
   if (hasRunOutOfInput && END_OF_INPUT.test(stderr)) return 'asks questions at the keyboard that could not be answered';
-  // A program that catches an error often prints it, and ends as if all were well.
-  const mayHaveCaughtError = exitCode === 0 && location.kind === 'nowhere';
+  // A program that catches an error often prints it on standard output, in place of its results.
+  const mayHaveCaughtError = countResults(comparison) === 0;
   const output = mayHaveCaughtError ? `${stderr}\n${stdout}` : stderr;
   return MISSING_FEATURES.find(([error]) => error.test(output))?.[1] ?? null;
 }

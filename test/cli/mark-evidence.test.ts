@@ -1,7 +1,7 @@
 /** Cases in which a student could be scored for something that is not their program's doing. */
 import { describe, expect, test } from 'vitest';
 import { findHandIns } from '../../cli/mark/hand-ins/find.ts';
-import { failing, JUDGE, needsLook, testHandIns } from '../support/hand-ins.ts';
+import { failing, JUDGE, needsLook, solution, testHandIns } from '../support/hand-ins.ts';
 import { folderWith } from '../support/scratch.ts';
 
 test("in a class's folder, names that look like those of one student on Canvas are separate hand-ins", async () => {
@@ -45,13 +45,15 @@ describe('a crash of a program that never got the boards', () => {
   );
 });
 
+/** It needs a look, or gets full marks if this machine's version can run it. */
+const NOT_FAILED = { score: expect.toBeOneOf([null, 2]) };
+
 describe('a program for another version of Python', () => {
-  /** The line is in a module that loads only once the boards are open. A Python that can run it gives full marks. */
+  /** The line is in a module that loads only once the boards are open. */
   const using = (line) => ({
     'main.py': `${JUDGE.python}\nopen("in.txt").read()\nimport helper\njudge("in.txt")\n`,
     'helper.py': `${line}\n`,
   });
-  const NOT_FAILED = { score: expect.toBeOneOf([null, 2]) };
   testHandIns(
     [
       ['with the same quotes inside an f-string', using('print(f"{dict(x=1)["x"]}")'), NOT_FAILED],
@@ -60,10 +62,35 @@ describe('a program for another version of Python', () => {
       ['with a type parameter', using('def first[T](items: list[T]): pass'), NOT_FAILED],
       ['with a new function', using('import itertools\nitertools.batched("abc", 3)'), NOT_FAILED],
       ['that imports a new function', using('from itertools import batched'), NOT_FAILED],
+      [
+        'that catches the error, and leaves its results empty',
+        {
+          'a.py': `import itertools${JUDGE.python}
+try:
+    open("in.txt").read(), open("results.txt", "w"), itertools.batched("abc", 3)
+    judge("in.txt")
+except Exception as error:
+    print("Sorry:", error)
+`,
+        },
+        NOT_FAILED,
+      ],
       ['with a print statement', using('print "done"'), needsLook(/Python 2/)],
       ['with a function of Python 2', using('xrange(3)'), needsLook(/Python 2/)],
       ['but not one with a slip in an f-string', using('print(f"{1}"'), { score: 0 }],
     ],
     { tool: 'python3' },
   );
+});
+
+describe('a program for a newer Node', () => {
+  const SAVE = "Object.groupBy(boards, String); fs.writeFileSync('results.txt', text)";
+  testHandIns([
+    ['that crashes', { 'a.js': solution({ output: SAVE }) }, NOT_FAILED],
+    [
+      'that catches the error',
+      { 'a.js': solution({ output: `try { ${SAVE} } catch (error) { console.log(error.message); process.exit(1) }` }) },
+      NOT_FAILED,
+    ],
+  ]);
 });

@@ -1,9 +1,17 @@
 /** Right programs as beginners write them, and wrong ones, in the languages that need a tool of their own. */
-import { describe } from 'vitest';
+import { describe, expect } from 'vitest';
 import { failing, JUDGE, needsLook, RIGHT, slip, testHandIns } from '../support/hand-ins.ts';
 
 const CALL = 'judge("input.txt", "results.txt");';
 const c = (top, body = CALL, main = 'int main(void)') => `${top}\n${JUDGE.c}\n${main} { ${body} }\n`;
+
+const HELPER = `${JUDGE.c}\nvoid play(void) { ${CALL} }`;
+/** No header is named after the helper, so nothing shows which files make the program. */
+const withHelper = (files) => ({
+  'main.c': 'void play(void);\nint main() { play(); }',
+  'rules.c': HELPER,
+  ...files,
+});
 
 describe('C and C++', () => {
   testHandIns(
@@ -46,6 +54,18 @@ describe('C and C++', () => {
         RIGHT,
       ],
       [
+        'a helper beside its older version',
+        withHelper({ 'rules_old.c': `${HELPER}\nint old;` }),
+        needsLook(/rules_old/),
+      ],
+      ['a helper beside a broken draft', withHelper({ 'draft.c': 'int (' }), needsLook(/draft\.c/)],
+      ['a broken helper', withHelper({ 'rules.c': 'int (' }), failing('no-build', /rules\.c/)],
+      [
+        'a broken main file beside a draft',
+        withHelper({ 'main.c': 'int main() { int ( }', 'draft.c': 'int unused;' }),
+        failing('no-build', /main\.c/),
+      ],
+      [
         'a header in another case and folder, and a draft that does not build',
         {
           'src/a.cpp': `#include "inc\\board.h"\nint main() { ${CALL} }`,
@@ -77,6 +97,17 @@ describe('C and C++', () => {
         { 'a.c': c('#include <string.h>', 'char p[99] = "D:\\\\lab\\\\"; judge(strcat(p, "in.txt"), "results.txt");') },
         RIGHT,
       ],
+      [
+        "a constructor of Microsoft's library",
+        { 'a.cpp': c('#include <exception>', `if (0) throw std::exception("no file"); ${CALL}`) },
+        needsLook(/another compiler/),
+      ],
+      [
+        'a name that is free only on Windows',
+        { 'a.cpp': c('#include <strings.h>\nint index;') },
+        needsLook(/another compiler/),
+      ],
+      ['a misspelt name', { 'a.cpp': c('', 'jugde("input.txt");') }, failing('no-build', /jugde/)],
       ['a header of another library', { 'a.cpp': c('#include <SFML/Graphics.hpp>') }, needsLook(/SFML/)],
       [
         'a part of Windows with no stand-in',
@@ -151,6 +182,16 @@ describe('Java', () => {
           'Draft.java': 'class Draft { int unfinished = ',
         },
         needsLook(/edu\.princeton/),
+      ],
+      [
+        "a method of a newer Java's library",
+        { 'Main.java': java('Main', 'java.util.List.of(1).reversed(); judge(args[0]);') },
+        { score: expect.toBeOneOf([null, 2]) },
+      ],
+      [
+        'a misspelt method of its own',
+        { 'Main.java': java('Main', 'Main.jugde("a");') },
+        failing('no-build', /symbol/),
       ],
       [
         'a Scanner for each question',

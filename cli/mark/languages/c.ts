@@ -73,11 +73,15 @@ function withStandardMain(source: SourceFile): SourceFile {
   return { ...source, text: `${renamed}\nint main(int argc, char **argv) { ${call}; return 0; }\n` };
 }
 
-/**
- * The sets of files to try linking, largest first, because a hand-in may hold drafts that are no part of the program.
- * They are: every file without a `main` of its own; only the files whose header is included; and the entry file alone.
- */
-function linkSets(entry: SourceFile, others: SourceFile[]): SourceFile[][] {
+/** The files that could be linked with the entry file. */
+interface Helpers {
+  /** Every file without a `main` of its own. Some may be drafts that are no part of the program. */
+  all: SourceFile[];
+  /** Those whose header is included, as `board.h` is for `board.c`. */
+  withHeader: SourceFile[];
+}
+
+function findHelpers(entry: SourceFile, others: SourceFile[]): Helpers {
   const included = [entry, ...others].flatMap(includesOf);
   const units = others.filter(
     (each) => !isHeaderFile(each) && !hasMain(each) && !included.includes(fileNameIn(each.path)),
@@ -86,7 +90,17 @@ function linkSets(entry: SourceFile, others: SourceFile[]): SourceFile[][] {
   const withDistinctText = uniqueBy(units, ({ text }) => text);
   const distinct = uniqueBy(withDistinctText, ({ path }) => fileNameIn(path));
   const withHeader = distinct.filter(({ path }) => included.map(stemOf).includes(stemOf(path).toLowerCase()));
-  return uniqueBy([[entry, ...distinct], [entry, ...withHeader], [entry]], ({ length }) => String(length));
+  return { all: distinct, withHeader };
+}
+
+/** The sets of files to try linking, largest first. */
+function linkSets(entry: SourceFile, { all, withHeader }: Helpers): SourceFile[][] {
+  return uniqueBy([[entry, ...all], [entry, ...withHeader], [entry]], ({ length }) => String(length));
+}
+
+/** A lone helper is left out, because `linkSets` tries the program both with it and without it. */
+function possibleDrafts({ all, withHeader }: Helpers): string[] {
+  return all.length > 1 ? all.filter((each) => !withHeader.includes(each)).map(({ path }) => path) : [];
 }
 
 // Each language has three compiler commands, which are tried in order. The first builds standard code, and is the
@@ -117,6 +131,7 @@ function buildPlan(compilers: string[][], entry: SourceFile, others: SourceFile[
     flags.push('-include', `${SHIMS}/microsoft.h`);
   }
 
+  const helpers = findHelpers(entry, others);
   const folder = dirname(entry.path);
   const command = (compiler: string[], units: SourceFile[]): string[] => [
     ...compiler,
@@ -131,7 +146,8 @@ function buildPlan(compilers: string[][], entry: SourceFile, others: SourceFile[
       ...[withStandardMain(entry), ...others].map((source) => withIncludesResolved(source, all)),
       ...shims.map(([name, text]) => ({ path: join(SHIMS, name), text })),
     ],
-    builds: linkSets(entry, others).flatMap((units) => compilers.map((compiler) => command(compiler, units))),
+    builds: linkSets(entry, helpers).flatMap((units) => compilers.map((compiler) => command(compiler, units))),
+    possibleDrafts: possibleDrafts(helpers),
     run: [asArgument(BINARY)],
     folder,
   };
@@ -151,8 +167,13 @@ function mayBeWindowsName(name: string, code: string): boolean {
 
 const MISSING_HEADER = /fatal error: '?(.+?)'?:? (No such file|file not found|Permission denied)/;
 const VISUAL_STUDIO_ONLY = /\busing\s+namespace\s+System\b|\bfor\s+each\s*\(|\b(WinMain|wmain)\b|^\s*import\s+(std|<)/m;
-const UNKNOWN_NAME = /not declared|undeclared|not name a type|unknown type|undefined reference|not a member of .std.$/;
+const SYNTAX_ERROR = /error: (expected|missing terminating|unterminated|stray|.else. without)/;
+const UNKNOWN_NAME = /not declared|undeclared|not name a type|unknown type|undefined reference/;
 
+/**
+ * Compilers and their libraries differ in countless ways. So only two kinds of error are taken to be the student's: a
+ * syntax error, and an unknown name that Windows does not have either.
+ */
 function findPortabilityProblem(output: string, code: string): string | null {
   const header = MISSING_HEADER.exec(output)?.[1];
   if (header) {
@@ -162,7 +183,8 @@ function findPortabilityProblem(output: string, code: string): string | null {
   if (VISUAL_STUDIO_ONLY.test(code)) return 'It is written in a form of C++ that only Visual Studio builds.';
 
   const firstError = output.split('\n').find((line) => /error:|undefined reference/.test(line)) ?? '';
-  if (!UNKNOWN_NAME.test(firstError)) return null;
+  if (SYNTAX_ERROR.test(firstError)) return null;
+  if (!UNKNOWN_NAME.test(firstError)) return 'It does not build here, but another compiler may accept it.';
   const name = /[‘'`](\w+)[’']/.exec(firstError)?.[1] ?? '';
   return mayBeWindowsName(name, code)
     ? `It uses ${quoted(name)}, which Windows may have and this machine has not.`

@@ -14,7 +14,7 @@ export const isWrittenIn = ({ extensions }: Language, path: string): boolean =>
   extensions.includes(extname(path).toLowerCase());
 export const isSource = (path: string): boolean => LANGUAGES.some((language) => isWrittenIn(language, path));
 
-/** Languages that `mark` can name in a message. It cannot run them, unless they are also in `LANGUAGES`. */
+/** Languages that `mark` can name in a message. It runs them only with `--build` and `--run`. */
 const OTHER_LANGUAGES: Record<string, string> = {
   '.cs': 'C#',
   '.vb': 'Visual Basic',

@@ -80,6 +80,16 @@ function filesUsedBy(main: SourceFile, helpers: SourceFile[]): SourceFile[] {
   return [...used];
 }
 
+const NEWER_SYNTAX = /preview feature|not supported in -source|'_' is a keyword|symbol: +variable IO/;
+/** Matches javac's error for an unknown method, and captures the type that lacks it. */
+const UNKNOWN_METHOD = /symbol: +method .*\n +location: (?:class|interface|variable \S+ of type) (\w+)/;
+
+/** Each version adds methods to the library, such as `List.getFirst`. The student's own classes get no new ones. */
+function callsUnknownLibraryMethod(output: string, code: string): boolean {
+  const type = UNKNOWN_METHOD.exec(output)?.[1];
+  return type !== undefined && !new RegExp(`\\b(class|interface|enum|record)\\s+${type}\\b`).test(code);
+}
+
 export const JAVA: Language = {
   name: 'Java',
   tools: ['javac', 'java'],
@@ -135,10 +145,7 @@ export const JAVA: Language = {
     if (isImported && !missing.startsWith('java.')) {
       return `It imports ${quoted(missing)}, which is neither in the hand-in nor on this machine.`;
     }
-    const isNewer =
-      /preview feature|not supported in -source|symbol: +(variable IO|method (get|remove)(First|Last)\(\))/.test(
-        output,
-      );
+    const isNewer = NEWER_SYNTAX.test(output) || callsUnknownLibraryMethod(output, code);
     // Newer versions of Java allow a `main` outside any class.
     const hasNoClass = !/\b(class|interface|enum|record)\s[\s\S]*\bvoid\s+main\b/.test(code);
     return isNewer || hasNoClass ? 'It may need a newer Java than this machine has.' : null;

@@ -14,6 +14,8 @@ export interface BuildPlan {
    * top folder, and the teacher's `--build` runs in `folder`.
    */
   builds: string[][];
+  /** The paths of files that are built although nothing shows that they are part of the program. */
+  possibleDrafts?: string[];
   run: string[];
   env?: Record<string, string>;
   /** The program's working folder, relative to the hand-in. */

@@ -77,7 +77,7 @@ export const PYTHON_VERSION_ERRORS: [error: RegExp, description: string][] = [
   // 3.12 also added `type Board = ...` and `def first[T](...)`. Python prints the line, a caret and then the error.
   [/^ *(type \w+ *[=[]|(def|class) \w+\[).*\n.*\nSyntaxError/m, NEEDS_NEWER_PYTHON],
   // Each version adds functions to the library, such as `itertools.batched`.
-  [/AttributeError: module '[\w.]+' has no attribute|cannot import name '\w+' from '/, NEEDS_NEWER_PYTHON],
+  [/(?<!initialized )module '[\w.]+' has no attribute|cannot import name '\w+' from '/, NEEDS_NEWER_PYTHON],
 ];
 
 export const PYTHON: Language = {
