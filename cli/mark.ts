@@ -186,7 +186,8 @@ function saySummary(all: MarkedHandIn[], { strays }: FoundHandIns, { json, csv }
 function sayGradebookSummary({ summary, unmarked, missing, notes }: GradebookSummary): void {
   say(summary);
   if (unmarked.length > 0) say(`  Left as they were, as they need a look: ${unmarked.join('; ')}.`);
-  if (missing.length > 0) say(`  Left as they were, as they handed in nothing: ${printable(missing.join('; '))}.`);
+  if (missing.length > 0)
+    say(`  Left as they were, as no hand-in was found for them: ${printable(missing.join('; '))}.`);
   for (const note of notes) say(`  ${note}`);
 }
 

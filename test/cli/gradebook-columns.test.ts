@@ -21,6 +21,13 @@ test.each([
   expect(read(sheet, 'Lab').students).toMatchObject([{ maximum: 20 }]);
 });
 
+test.each([
+  ['Mark (20)', 20],
+  ['Lab 3 mark (2025)', 'not-given'],
+])('a number alone in brackets is the maximum, unless it could be a year: %s', (title, maximum) => {
+  expect(read(`Name,${title}\nAnn,\n`).students).toMatchObject([{ maximum }]);
+});
+
 test('a sheet with several columns for the maximum is refused', () => {
   expect(() => read('Name,Lab 1,Max,Lab 2,Max\nAnn,4,5,,20\n', 'Lab 2')).toThrow(/several columns for the maximum/);
 });

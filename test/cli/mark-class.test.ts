@@ -49,7 +49,7 @@ describe('a download from Moodle', () => {
       { ...RIGHT, student: { name: 'Zoë <i>', id: '1', late: true } },
     ]);
     expect(stderr).toMatch(
-      /Moodle download with 4 students.*"stray.pdf" belongs to nobody.*need a look: Cy Diaz.*nothing: Di Ek/s,
+      /Moodle download with 4 students.*"stray.pdf" belongs to nobody.*need a look: Cy Diaz.*found for them: Di Ek/s,
     );
   });
 
@@ -67,7 +67,7 @@ describe('a download from Moodle', () => {
     const page = read('class.html');
     expect(page).not.toMatch(/<i>|<script|src=|href=/);
     expect(page.replace(/<[^>]+>/g, '').replace(/\s+/g, ' ')).toMatch(
-      /Needs a lookCy Diaz.*stray\.pdf.*Scores.*secret\/b 33%.*minor diagonal.*2 students: Bo Chen \(2\), Bo Chen \(3\).*Late: Zoë &lt;i&gt;.*nothing: Di Ek.*same text\.Bo Chen \(2\), Bo Chen \(3\)/,
+      /Needs a lookCy Diaz.*stray\.pdf.*Scores.*secret\/b 33%.*minor diagonal.*2 students: Bo Chen \(2\), Bo Chen \(3\).*Late: Zoë &lt;i&gt;.*No hand-in found: Di Ek.*same text\.Bo Chen \(2\), Bo Chen \(3\)/,
     );
     expect(page).toMatch(/aria-label="The board ..(\w), .\1., \1.."/);
   });

@@ -72,7 +72,8 @@ const MAXIMUM_IN_TITLE = [
   /[([](\d+(?:[.,]\d+)?) ?(?:pts|points|marks)[)\]]/i,
   // A slash straight after a digit belongs to a date, as in "Lab 10/14".
   /(?<!\d)\/\s*(\d+(?:[.,]\d+)?)/,
-  /[([](\d+(?:[.,]\d+)?) ?[)\]]/,
+  // A number alone in brackets. One with four digits is more likely a year.
+  /[([](\d{1,3}(?:[.,]\d+)?) ?[)\]]/,
 ];
 /** Such as "Participant 7101", in any language. */
 const MOODLE_IDENTIFIER = /^\D+?(\d+)$/;

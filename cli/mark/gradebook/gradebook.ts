@@ -20,7 +20,7 @@ export interface GradebookSummary {
   summary: string;
   /** The students who got no mark because their hand-in needs a review. */
   unmarked: string[];
-  /** The students who handed in nothing. */
+  /** The students for whom no hand-in was found. One may have handed in under a name that was not recognised. */
   missing: string[];
   /** A sentence for each mark that was not entered for any other reason. */
   notes: string[];
@@ -92,7 +92,7 @@ function decide({ handIn, mark }: MarkedHandIn, { matches, column }: OpenGradebo
   return skip(`already has ${quoted(old)} in the gradebook, which is kept. With --replace it becomes ${grade}`);
 }
 
-/** The students who handed in nothing. If a hand-in fits several rows, none of those students is listed. */
+/** The students whose row no hand-in fits. If a hand-in fits several rows, none of those students is listed. */
 function findMissing({ students, matches }: OpenGradebook): string[] {
   const handedIn = new Set<StudentRow>();
   for (const match of matches.values()) {

@@ -20,7 +20,7 @@ export interface ClassFacts {
   all: MarkedHandIn[];
   /** The entries of the download that belong to nobody. */
   strays: string[];
-  /** The students in the gradebook who handed in nothing. Null without a gradebook. */
+  /** The students in the gradebook for whom no hand-in was found. Null without a gradebook. */
   missing: string[] | null;
   /** A sentence about each mark that could not be entered in the gradebook. */
   gradebookNotes: string[];
@@ -151,7 +151,7 @@ function lateAndMissingSection({ all, missing }: ClassFacts): Html {
   const knowsLateness = all.some(({ handIn }) => typeof handIn.student?.late === 'boolean');
   return html`<h2>Late or missing</h2>
     <p><b>Late:</b> ${names(late) || (knowsLateness ? 'nobody' : 'the download does not say')}</p>
-    <p><b>Handed in nothing:</b> ${missing ? missing.map(printable).join('; ') || 'nobody' : 'not known without a gradebook'}</p>`;
+    <p><b>No hand-in found:</b> ${missing ? missing.map(printable).join('; ') || 'nobody' : 'not known without a gradebook'}</p>`;
 }
 
 function identicalSection(all: MarkedHandIn[]): Html {
