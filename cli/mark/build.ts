@@ -55,7 +55,8 @@ export async function build(
     if (result.exitCode === 0) return { isBuilt: true, output: outputOf(result) };
     failures.push(result);
   }
-  // Report the second command's errors. For C and C++ it is the most lenient, and for Java it names the helper files.
+  // Report the second command's errors. For C and C++, that is the most lenient compiler on the largest set of files.
+  // For Java, it is the command that lists the helper files too.
   const failure = failures[1] ?? failures[0];
   if (failure) return { isBuilt: false, output: outputOf(failure), exitCode: failure.exitCode };
   // There was no build command.

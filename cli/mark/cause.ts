@@ -35,7 +35,10 @@ const HAND_IN_PREFIX = /(?<=^|["(])\/sandbox\/\S*?hand-in\/(\.\/)?/gm;
 /** Such as `IndexError` from Python or Java, `std::out_of_range` from C++, or `ENOENT` from Node. */
 const ERROR_NAME =
   /\b[A-Z][A-Za-z]{1,40}(Error|Exception)\b|\bStopIteration\b|(?<=instance of ')[\w:]{1,40}|(?<=Error: )E[A-Z]{3,10}\b/g;
-/** The only errors that are named for a secret test. A program could leak the test in the name of a custom error. */
+/**
+ * When a program crashes on a secret test, the cause names the error only if it is one of these. A program could leak
+ * the test in the name of a custom error.
+ */
 const STANDARD_ERRORS = new Set(
   [
     'AssertionError AttributeError EOFError IndexError KeyError MemoryError NameError RecursionError RuntimeError',

@@ -47,7 +47,8 @@ export function likelyNames(program: Program): string[] {
     ...program.boardFiles.flatMap(({ path }) => [relative(program.folder, path), path]),
   ]);
   const isPlainResults = (name: string): boolean => isResultsPath(name) && dirname(name) === '.';
-  // The program probably needs a file such as `settings.txt` as it is. Only `guessedNames` puts boards in its place.
+  // Leave out files that were handed in, such as `settings.txt`, since the program probably needs their content.
+  // `guessedNames` tries them as a last resort.
   return [...names].filter((name) => !isProgramFile(program, name) && !isPlainResults(name)).slice(0, MAX_NAMES);
 }
 

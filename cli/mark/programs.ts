@@ -50,8 +50,8 @@ const DOCUMENT = /\.(pdf|docx?|odt|rtf|pages|pptx?|xlsx?|txt|md|html?|png|jpe?g|
  */
 const WINDOWS_COMMANDS = /["'](cmd|cls|pause|notepad|explorer|start)(\.exe)?(?=["' ])/g;
 /**
- * A string in source code. It has a `lead` if it is appended to something, as in `folder + "/data/boards.txt"`, or
- * names a header. Such a string must be left as it is.
+ * Matches a string literal. The group `lead` captures a `+`, `+=`, `<<` or `include` before it. `withLocalPaths` skips
+ * such strings, because they end a longer path, as in `folder + "/data/boards.txt"`, or name a header.
  */
 const STRING_LITERAL = /(?<lead>(?:\+=?|<<|include)\s{0,20}r?)?(?<quote>["'`])(?:\\.|(?!\k<quote>)[^\\\n])*\k<quote>/g;
 /** A quoted absolute path, such as "/Users/ann/boards.txt", but not a system path, such as "/dev/stdin". */

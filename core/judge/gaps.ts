@@ -167,7 +167,7 @@ export class GapChecker {
     // of the two gaps is now checked against the other.
     const aboveSecond = surplusTitle(titles, this.#firstTitles, false);
     const aboveFirst = surplusTitle(this.#firstTitles, titles, false);
-    // An introduction may have numbered lines of its own. They matter only if the second board continues their series.
+    // An introduction may have numbered lines of its own. They matter only if the second board's title is like them.
     return aboveSecond ?? (aboveFirst && countAlike(titles, aboveFirst) > 0 ? aboveFirst : undefined);
   }
 

@@ -136,8 +136,8 @@ function inferEmptyMarks({ notation, cellCount, step }: LineFormat, rows: string
   const drawsLines = (mark: string): boolean => hasDrawnLines && rows.includes(mark.repeat(cellCount));
   const possible = seen.length > 0 ? seen : [...['-', '_'].filter((mark) => !drawsLines(mark)), BLANK];
 
-  // Splitting at spaces loses a blank cell. So `SPACES` cannot have blank cells if each cell is its own word, or if a
-  // row such as `X O` shows that the file uses them. A fixed-width notation reads such a file.
+  // Splitting at spaces loses blank cells. So `SPACES` accepts a blank only if the cells are packed and no row such as
+  // `X O` mixes blanks with other marks. A file with such rows is read by a fixed-width notation.
   const wouldLoseBlanks = step !== PACKED || seen.includes(BLANK);
   // If one-line boards have another mark for an empty cell, a blank among them is a cell that was left out.
   const hasOtherEmptyMark = cellCount === 9 && seen.length > 1;

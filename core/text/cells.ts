@@ -157,7 +157,7 @@ export function partsOf(line: string, { notation, cellCount, firstColumn, step }
 export function cellsOf(line: string, format: LineFormat, marks: string): string | null {
   const parts = partsOf(line, format);
   if (!parts) return null;
-  // B means "blank" only between separators. Elsewhere it is a letter of a word, such as "Box".
+  // B means "blank" only where the cells stand apart, as in `X,B,O` or `X B O`. Elsewhere it is a letter, as in "Box".
   const isMark = (cell: string): boolean => marks.includes(cell) && (cell !== 'B' || hasSeparatedCells(format));
   const fits = [...parts.cells].every(isMark) && labelsFit(parts, format, marks) && columnsFit(parts, format, marks);
   return fits ? parts.cells : null;

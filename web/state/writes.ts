@@ -72,8 +72,8 @@ export class Writes {
       const isDeletedElsewhere = isRefusal(error, 'exists');
       const isDeletedHere = replica.outbox.value.some((entry) => entry.type === 'leave' && entry.match === id);
       if (!isDeletedElsewhere && !(isDeletedHere && isRefusal(error, 'too-many'))) throw error;
-      // Either another device has deleted the match (`exists`), or it has too many tallies to store (`too-many`) and
-      // this device is about to delete it. In both cases the server has still added the copy's games to their profiles.
+      // The server answers `exists` for a deleted match, because it keeps a tombstone under the id. It answers
+      // `too-many` for a match with too many tallies. In both cases it has added the copy's games to their profiles.
       // If the player played on during the request, keep the newer copy: it may have another game to send.
       if (isAhead(replica.copies.all.value.get(id) ?? copy, copy)) return;
       remote.markMissing(id);
@@ -97,7 +97,10 @@ export class Writes {
     this.replica.dequeue(entry);
   }
 
-  /** Tells the player why a mutation was refused. A deletion of something that is already gone needs no notice. */
+  /**
+   * Tells the player why a mutation was refused. There is no notice for a refused `leave`, which drops the match from
+   * this device anyway, or for changing or deleting an item that is already gone.
+   */
   #handleRefusal(entry: OutboxEntry, { code, message }: RequestRefused): void {
     const { notices } = this.replica;
     if ('match' in entry) {

@@ -6,7 +6,7 @@ export interface ResourceLimits {
   cpuSeconds: number;
   memoryBytes: number;
   /**
-   * The watchdog always checks `memoryBytes`. This says whether it is also set as a kernel limit. That is off for
+   * On Linux the watchdog checks `memoryBytes`. This says whether it is also set as a kernel limit. That is off for
    * `--build` and `--run`, because some runtimes reserve far more memory than they use, and would then not start.
    */
   hasHardMemoryLimit: boolean;

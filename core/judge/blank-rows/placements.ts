@@ -76,7 +76,7 @@ export function* placementsOf(
     return;
   }
 
-  // A spreadsheet's first board is the one with the first written row in it. Any blank rows above that are padding.
+  // A spreadsheet's first board is the one with the first written row in it. The resolver deals with any rows above it.
   const isFirstBoard = segment.isAtTop && from === 0;
   const earliestStart = isFirstBoard && isSpreadsheet ? Math.max(nextWritten - 2, 0) : from;
   let blankRowsPassed = 0;

@@ -239,7 +239,7 @@ export class BlankRowResolver {
    * board's rows the token of empty cells, so that they count as written rows.
    *
    * Such a board is a run of exactly three blank rows, or four with its gap. The run counts as a board in three cases:
-   * - Its title continues another board's series, as `Game 4` continues `Game 3`.
+   * - Its title is in the same series as another board's, as `Game 4` and `Game 3` are.
    * - It has no title, and some other board has none either.
    * - It is the only run of rows.
    */

@@ -78,8 +78,8 @@ function regularPlacements(segment: Segment): RegularPlacement[] | 'too many' {
 
 /**
  * Whether the gaps are too regular to be a coincidence. A gapless file of nearly empty boards could happen to have
- * blank rows just where gaps would be. If half the boards' rows are blank, ten gaps of one row have a chance of
- * 0.5 ** 10.
+ * blank rows just where gaps would be. If half of all the rows in boards are blank, the chance that ten given rows
+ * are all blank is 0.5 ** 10.
  */
 function isUnlikelyByChance(lines: FileLine[], { gapSize, placement }: RegularPlacement): boolean {
   const rows = boardsOf(lines, placement).flat();
@@ -112,7 +112,10 @@ function showsNoGaps({ lines, isSpreadsheet }: Segment): boolean {
   return !isSpreadsheet || lines.filter(isAnyRow).length <= 6 || rowsAfterThird > 1;
 }
 
-/** The commonest number of blank rows between two written rows. In a tie, a gap of one row is the likeliest. */
+/**
+ * The commonest number of blank rows, from 0 to 3, in a run of lines with no written row. A run that has a blank line
+ * counts as 0. In a tie, a gap of one row is the likeliest.
+ */
 function commonestGapSize(lines: FileLine[]): number {
   const gaps = runsOf(lines, (line) => !isWrittenRow(line));
   const sizes = gaps.map((gap) => (gap.some(isBlankLine) ? 0 : countBlankRows(gap)));

@@ -47,8 +47,9 @@ type ReadRecords = (
 let compiled: WebAssembly.Module | undefined;
 
 /**
- * Gives a byte's class for `$skipWords` in `records.wat`: one bit for a byte of a word, 0 for a byte between words, and
- * -1 for any other. ORing a word's classes and counting the bits tells roughly how many different symbols it has.
+ * Gives a character's class for `$skipWords` in `records.wat`. For a letter, digit or mark, the class is a number with
+ * one bit set, which stands for that symbol. It is 0 for a character between words, and -1 for any other. So the OR of
+ * a word's classes has roughly one bit set for each different symbol in the word.
  */
 function classOf(byte: number): number {
   const character = String.fromCharCode(byte);
