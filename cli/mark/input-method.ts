@@ -167,7 +167,13 @@ async function learnNames(search: Search): Promise<void> {
 
 /** Offers the boards in every way at once. `names` are the file names that the program is likely to open. */
 export function firstMethod(names: string[]): InputMethod {
-  return { names: [...names, ...GIVEN_NAMES], keptFiles: [], args: [GIVEN_NAME], ...boardsOnStdin('', '') };
+  return {
+    names: [...names, ...GIVEN_NAMES],
+    keptFiles: [],
+    args: [GIVEN_NAME],
+    hasCrlf: false,
+    ...boardsOnStdin('', ''),
+  };
 }
 
 /** Runs the program on the one test that a search uses. */

@@ -37,6 +37,14 @@ function keepsTimingOut(runs: TestRun[]): boolean {
 /** Whether a failing program read a board file and ended by itself. It may then have wanted other answers or files. */
 const mayNeedOtherInput = (run: TestRun): boolean => !passes(run) && hasReadFile(run) && !run.stopReason;
 
+/** The exercise does not say how lines end, so a program that passes only with Windows's line ends is given those. */
+async function withSuitableLineEnds(trial: Trial, runner: Runner): Promise<Trial> {
+  if (passes(trial.run) || trial.run.stopReason) return trial;
+  const method = { ...trial.method, hasCrlf: true };
+  const run = await runner.run(trial.run.test, method);
+  return passes(run) ? { method, run } : trial;
+}
+
 /** Throws `NeedsReview` where a failure may not be the program's own. */
 export async function runTests(program: Program, runner: Runner, tests: TestCase[]): Promise<TestRuns> {
   const searchFrom = (start: Trial): Promise<SearchResult> =>
@@ -45,6 +53,7 @@ export async function runTests(program: Program, runner: Runner, tests: TestCase
   const [firstTest, ...laterTests] = tests as [TestCase, ...TestCase[]];
   const offered = firstMethod(likelyNames(program));
   const first = await searchFrom({ method: offered, run: await runner.run(firstTest, offered) });
+  first.best = await withSuitableLineEnds(first.best, runner);
   const { method, run: firstRun } = first.best;
   requireFairRun(firstRun);
   // The program wrote no results with any input method. If that calls for a review, the other tests are skipped.

@@ -8,6 +8,7 @@ import { isDiskFull } from '../../local/errors.ts';
 import type { TestCase } from '../exercise/kit-folder.ts';
 import { HAND_IN_PATH, type RunSettings } from './build.ts';
 import { isResultsPath, pathInBox } from './file-names.ts';
+import { isSource } from './languages/index.ts';
 import type { Program } from './programs.ts';
 import { clear, type DiskUse, markUntouched, readPart, walk, wasRead, wasWritten, writeFile } from './sandbox/files.ts';
 import { BOX_TEMP } from './sandbox/root.ts';
@@ -23,6 +24,8 @@ export interface InputMethod {
   /** The paths of the student's own board files that keep their boards. The test's boards replace the others. */
   keptFiles: string[];
   args: string[];
+  /** Whether the boards get Windows's line ends, in place of those that the test has. */
+  hasCrlf: boolean;
   /**
    * Either the boards themselves, with text before and after them, or answers that are typed when the program waits.
    */
@@ -60,7 +63,8 @@ function offerBoards(box: string, folder: string, names: string[], boards: Uint8
   const offered = new Map<string, string>();
   for (const name of names) {
     const path = pathInBox(name, folder);
-    if (!path || offered.has(path)) continue;
+    // Boards under a name such as `Rules.js` could be loaded as code, and the error would look like the student's.
+    if (!path || offered.has(path) || isSource(name)) continue;
     try {
       // A name such as `out/results.txt` gets an empty file: the program may need `out/`, or may delete the file first.
       writeFile(join(box, path), isResultsPath(name) ? '' : boards);
@@ -73,8 +77,14 @@ function offerBoards(box: string, folder: string, names: string[], boards: Uint8
   return offered;
 }
 
+function boardsFor({ hasCrlf }: InputMethod, { input }: TestCase): Uint8Array {
+  if (!hasCrlf) return input;
+  // Latin-1 maps each byte to one character, so no other byte changes.
+  return Buffer.from(Buffer.from(input).toString('latin1').replace(/\r?\n/g, '\r\n'), 'latin1');
+}
+
 function limitsFor(
-  { input }: TestCase,
+  input: Uint8Array,
   method: InputMethod,
   copied: DiskUse,
   program: Program,
@@ -134,7 +144,7 @@ function filesIn(box: string, maxFiles: number): [string, Stats][] {
   return files;
 }
 
-function stdinFor({ stdin }: InputMethod, { input }: TestCase): SandboxCommand['stdin'] {
+function stdinFor({ stdin }: InputMethod, input: Uint8Array): SandboxCommand['stdin'] {
   return stdin.kind === 'typed'
     ? stdin.lines
     : Buffer.concat([Buffer.from(stdin.before), input, Buffer.from(stdin.after)]);
@@ -186,8 +196,9 @@ export class Runner {
     const { program, settings } = this;
     const box = this.#box;
     const folder = join(HAND_IN_PATH, program.folder);
-    const limits = limitsFor(test, method, copied, program, settings);
-    const offered = offerBoards(box, folder, method.names, test.input);
+    const input = boardsFor(method, test);
+    const limits = limitsFor(input, method, copied, program, settings);
+    const offered = offerBoards(box, folder, method.names, input);
     for (const { path, bytes } of program.boardFiles.filter((file) => method.keptFiles.includes(file.path))) {
       writeFile(join(box, HAND_IN_PATH, path), bytes);
       offered.delete(join(HAND_IN_PATH, path));
@@ -198,7 +209,7 @@ export class Runner {
       box,
       folder,
       env: program.env,
-      stdin: stdinFor(method, test),
+      stdin: stdinFor(method, input),
       limits,
     };
     const { stdoutPath, ...result } = await settings.sandbox.run(command);

@@ -269,7 +269,7 @@ const IN_WRITING: Mistake[] = [
 const looping = (sentence: string, loop: Steps['loop']): Mistake => ({ sentence, steps: { loop } });
 
 export const MISSES_STOP: Mistake = looping(
-  'does not stop at q, and judges what follows it too, as when it compares "q" with a line that still has its line end',
+  'does not stop at q, and judges what follows it too, as when it compares "q" with a line that still has its line end, or with == in Java',
   function* ({ boards, boardsAfterStop }, decide) {
     yield* decideEach(boards, decide);
     yield* decideEach(boardsAfterStop, decide);

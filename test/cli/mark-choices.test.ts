@@ -56,3 +56,25 @@ describe('a program that asks questions once it has the boards', () => {
     { moreTests: longer },
   );
 });
+
+describe('a program that was written on Windows', () => {
+  const input = "fs.readFileSync('input.txt', 'utf8').split('\\r\\n').slice(0, -1).join('\\n')";
+  testHandIns([
+    ['and expects its line ends', { 'a.js': solution({ input }) }, RIGHT],
+    [
+      'and expects them, and has a mistake',
+      { 'a.js': solution({ input, lines: NO_MINOR_DIAGONAL }) },
+      { ...failing('wrong', /minor diagonal/), score: 1 },
+    ],
+    [
+      'and imports its module in another case',
+      {
+        'app.js': `import { readFileSync, writeFileSync } from 'node:fs';
+          import { judge } from './Rules.js';
+          writeFileSync('results.txt', judge(readFileSync(process.argv[2])));`,
+        'rules.js': 'export const judge = String',
+      },
+      needsLook(/loads a module/),
+    ],
+  ]);
+});
