@@ -134,12 +134,11 @@ function findResults(test: TestCase, box: string, folder: string, written: strin
 /** No more than this is read of any output. A results file that is longer can only come from a loop that never ends. */
 const maxResultsBytes = ({ input }: TestCase): number => Math.max(MiB, 4 * input.length);
 
-/** The files in a box. It stops listing beyond `maxFiles`, because a runaway program may have made any number. */
-function filesIn(box: string, maxFiles: number): [string, Stats][] {
+/** The files in a box. A runaway program may have made any number, so beyond `maxFiles` only board files are listed. */
+function filesIn(box: string, maxFiles: number, offered: Map<string, string>): [string, Stats][] {
   const files: [string, Stats][] = [];
   for (const [path, stats] of walk(box)) {
-    if (stats.isFile()) files.push([path, stats]);
-    if (files.length > maxFiles) break;
+    if (stats.isFile() && (files.length <= maxFiles || offered.has(path))) files.push([path, stats]);
   }
   return files;
 }
@@ -214,7 +213,7 @@ export class Runner {
     };
     const { stdoutPath, ...result } = await settings.sandbox.run(command);
 
-    const files = filesIn(box, limits.disk.files);
+    const files = filesIn(box, limits.disk.files, offered);
     const written = files.filter(([, stats]) => wasWritten(stats));
     const read = files.filter(([, stats]) => wasRead(stats) && !wasWritten(stats));
     const offeredAndRead = read.map(([path]) => path).filter((path) => offered.has(path));

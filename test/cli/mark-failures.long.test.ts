@@ -118,3 +118,11 @@ withTool('perl')('--build and --run serve only the hand-ins that need them', () 
     stderr: expect.stringContaining('is not on PATH'),
   });
 });
+
+describe('a program that writes files without end is scored, wherever its boards are in the listing', () => {
+  const flooding = (name) => ({
+    'a.js': `const fs = require('fs'); fs.readFileSync('${name}'); for (let at = 0; ; at++) fs.writeFileSync('f' + at, '')`,
+  });
+  const names = [...'abcdefgh'].map((letter) => `${letter}.txt`);
+  testHandIns(names.map((name) => [name, flooding(name), { verdict: 'timeout', score: 0 }]));
+});
