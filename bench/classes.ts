@@ -25,7 +25,7 @@ const FORMS: Record<string, Form> = {
     rowOf: (id) => `Participant ${id},Student S${id},,50.00`,
   },
   Canvas: {
-    pathOf: (id) => `student_${id}_9${id}_main.py`,
+    pathOf: (id) => `${surnameOf(id)}_${id}_9${id}_main.py`,
     head: 'Student,ID,Section,Lab (1)\nPoints Possible,,,50',
     rowOf: (id) => `Student,${id},A,`,
   },
