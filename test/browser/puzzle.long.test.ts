@@ -1,5 +1,5 @@
 /** The puzzle over simulated days and midnights. */
-import { test } from 'vitest';
+import { expect, test } from 'vitest';
 import { dailyPuzzle } from '../../core/puzzle/daily.ts';
 import { startSite } from '../support/browser.ts';
 import { solve, visitInAuckland } from '../support/puzzle.ts';
@@ -24,6 +24,21 @@ test('the next day has another puzzle and lengthens the streak, and a day withou
   await ada.page.context().clock.setFixedTime('2027-02-02T11:00:01Z');
   await ada.page.reload();
   await Promise.all([ada.sees('Your streak: 0 days'), ada.sees('Your longest is 2 days')]);
+});
+
+test('the puzzle is stored as solved before the page says so, so that leaving at once loses nothing', async () => {
+  const ada = await visitInAuckland(site);
+  await ada.follow('Solve the puzzle');
+  await ada.page.evaluate(() => {
+    const observer = new MutationObserver(() => {
+      if (!document.body.textContent.includes('Solved!')) return;
+      window.storedWhenShown = JSON.parse(localStorage.getItem('game-suite.2.puzzle'));
+      observer.disconnect();
+    });
+    observer.observe(document.body, { subtree: true, childList: true, characterData: true });
+  });
+  await solve(ada, '2027-01-31');
+  expect(await ada.page.evaluate(() => window.storedWhenShown)).toMatchObject({ streak: { days: 1 } });
 });
 
 /** Lets the page see that it is a minute into `date` in Auckland. */

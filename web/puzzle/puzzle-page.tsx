@@ -73,10 +73,16 @@ function Puzzle({ date, start }: { date: string; start: Game }): JSX.Element {
   const isLate = date !== today.value;
   const again = useRef<HTMLButtonElement>(null);
 
+  function play(move: Move): void {
+    const played = withMove(game, move);
+    // This is not left to an effect, which would never run if the player left the page at once.
+    if (resultOf(positionOf(played)) === 'odd') recordTry(date, true);
+    setTry({ game: played });
+  }
+
   // Even answers each move with its best reply. The player's move was right if Even still loses.
   useEffect(() => {
     const move = game.moves.at(-1);
-    if (isWon) recordTry(date, true);
     if (!move || isWon || isOurTurn || miss) return undefined;
     const wanted = new AbortController();
     void Promise.all([solve('analyse', [position], wanted.signal), sleep(MIN_THINKING_MS)]).then(([analysis]) => {
@@ -118,7 +124,7 @@ function Puzzle({ date, start }: { date: string; start: Game }): JSX.Element {
         <GameBoard
           position={position}
           legal={isOurTurn ? legalMoves(position) : []}
-          onMove={(move) => setTry({ game: withMove(game, move) })}
+          onMove={play}
           last={game.moves.at(-1)}
         />
         <p class="aside" aria-live="polite">
