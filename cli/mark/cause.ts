@@ -202,7 +202,8 @@ function findReturnWarning(buildOutput: string): string | null {
 }
 
 /**
- * The first run with each verdict. Wrong winners come first, because feedback draws that run's board under the cause.
+ * The first run with each verdict. The run with the verdict `wrong` comes first, because feedback draws a board from it
+ * under the cause.
  */
 function firstOfEachVerdict(failed: TestRun[]): TestRun[] {
   const isWrong = (run: TestRun): boolean => verdictOfRun(run) === 'wrong';

@@ -52,7 +52,8 @@ export function requireFairRun(run: TestRun): void {
 function crashesFromOwnBug({ code }: Program, { exitCode, stderr, stdout }: TestRun): boolean {
   if (exitCode === 0) return false;
   if (SYNTAX_ERROR.test(stderr)) return true;
-  // If it has printed something, such as "No such file", the bug may be in code that runs only without the boards.
+  // If it printed something first, such as "No such file", it may have crashed while handling a missing file. That code
+  // would not run if it had the boards.
   if (stdout !== '') return false;
   const name = UNDEFINED_NAME.exec(stderr)?.[1];
   const isMisspelt = code.split(/[^\p{L}\d_$]+/u).filter((word) => word === name).length === 1;

@@ -21,7 +21,7 @@ import { isPassed } from './verdict.ts';
 export interface InputMethod {
   /** A file of boards is written under each name. A results path, such as `out/results.txt`, gets an empty file. */
   names: string[];
-  /** The paths of the student's own board files that keep their boards. The test's boards replace the others. */
+  /** The paths of the student's board files that are left as handed in. The others get the test's boards. */
   keptFiles: string[];
   args: string[];
   /** Whether the boards get Windows's line ends, in place of those that the test has. */

@@ -68,8 +68,8 @@ function votesFor({ layout, tokens }: Candidate): number {
  * A candidate's verdicts, as a string to compare.
  *
  * It is '' if each line is one row, because a tie between such layouts is harmless. One may read `,X,O,` as `.XO` and
- * another as `XO.`, but both fit only if no board has pieces in all three columns. Then only a column can win, and it
- * wins in either position.
+ * another as `XO.`, but both fit only if one side of every board is empty. Then only a vertical line can win, and
+ * moving it sideways does not change the winner.
  */
 function resultsOf({ layout, tokens }: Candidate): string {
   const boards = layout.cellCount === 9 ? tokens.filter(isCells) : [];
@@ -136,8 +136,8 @@ function inferEmptyMarks({ notation, cellCount, step }: LineFormat, rows: string
   const drawsLines = (mark: string): boolean => hasDrawnLines && rows.includes(mark.repeat(cellCount));
   const possible = seen.length > 0 ? seen : [...['-', '_'].filter((mark) => !drawsLines(mark)), BLANK];
 
-  // Splitting at spaces loses blank cells. So `SPACES` accepts a blank only if the cells are packed and no row such as
-  // `X O` mixes blanks with other marks. A file with such rows is read by a fixed-width notation.
+  // Splitting at spaces loses blank cells. So with `SPACES`, a blank means "empty" only in a packed row that is all
+  // spaces. A file with a row such as `X O` is read by a fixed-width notation.
   const wouldLoseBlanks = step !== PACKED || seen.includes(BLANK);
   // If one-line boards have another mark for an empty cell, a blank among them is a cell that was left out.
   const hasOtherEmptyMark = cellCount === 9 && seen.length > 1;

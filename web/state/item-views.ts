@@ -32,8 +32,8 @@ export function itemViews<List extends ListName>(replica: Replica, list: List): 
 
 /**
  * The saved profiles, including the games in pending copies of matches. The games are added by the same functions that
- * the server uses, which respect a profile's watermarks. So a game is shown once even if its copy is still pending and
- * the confirmed profile has it already, as happens after a lost answer.
+ * the server uses, which skip the games that a profile has already counted. So a game is shown once even if its copy is
+ * still pending and the confirmed profile has it already, as happens after a lost answer.
  */
 export function profileViews(replica: Replica): SavedItem<'profiles'>[] {
   let profiles = itemViews(replica, 'profiles');

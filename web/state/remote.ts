@@ -163,7 +163,8 @@ export class Remote {
     } catch (error) {
       if (!isRefusal(error, 'not-found')) throw error;
       if (replica.hasExpired(id)) {
-        // If changes are pending, the confirmed match stays until they are sent. It shows which games were counted.
+        // Keep the expired match until its pending changes are sent. `writes.ts` needs its tallies, to tell the server
+        // which games it has already counted.
         if (!replica.hasPending(id)) this.markMissing(id);
         return;
       }

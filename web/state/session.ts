@@ -206,8 +206,8 @@ export class Session {
       uid,
       ...item,
       seen: replaced && this.#expectedContent(item.list, replaced),
-      // The player is also overwriting any games that were shown in the old profile but are still pending. These
-      // watermarks mark those games as counted, so that the server does not add them to the new content later.
+      // The old profile, as the player saw it, may include games that are still pending. Those are overwritten too.
+      // `counted` records them as already added, so that the server does not add them to the new content later.
       counted: replaced?.counted,
     });
     return uid;

@@ -69,11 +69,12 @@ export class Writes {
     try {
       await remote.callForMatch(id, (api) => api.matches[':id'].$put({ param: { id }, json }));
     } catch (error) {
+      // Give up on the copy in two cases. In both, the server has still added the copy's games to their profiles.
+      // - The match was deleted elsewhere. The server keeps a tombstone under its id, and so answers `exists`.
+      // - The match was deleted here, and has too many tallies to be stored.
       const isDeletedElsewhere = isRefusal(error, 'exists');
       const isDeletedHere = replica.outbox.value.some((entry) => entry.type === 'leave' && entry.match === id);
       if (!isDeletedElsewhere && !(isDeletedHere && isRefusal(error, 'too-many'))) throw error;
-      // The server answers `exists` for a deleted match, because it keeps a tombstone under the id. It answers
-      // `too-many` for a match with too many tallies. In both cases it has added the copy's games to their profiles.
       // If the player played on during the request, keep the newer copy: it may have another game to send.
       if (isAhead(replica.copies.all.value.get(id) ?? copy, copy)) return;
       remote.markMissing(id);

@@ -73,8 +73,8 @@ function findCandidates(handIns: HandIn[], { platform, students }: Gradebook): C
     const namesakes = byName(nameKeys(studentNameOf(handIn)));
     let withId = byAnyId([id]);
     if (HAVE_INTERNAL_IDS.includes(handIn.platform)) {
-      // Moodle's participant 7 may not be student 7 in another list. So a match by id counts only in a teacher's own
-      // sheet, and only if the row has the same name or no name.
+      // An id such as Moodle's "participant 7" means nothing in another platform's export. A teacher's own sheet may
+      // have copied it, so accept a match there if the row has the same name or no name.
       withId = withId.filter((row) => platform === null && (row.name === '' || namesakes.includes(row)));
     }
     const rows = [...new Set([...withId, ...byAnyId([handIn.studentNumber ?? ''])])];

@@ -98,7 +98,10 @@ function linkSets(entry: SourceFile, { all, withHeader }: Helpers): SourceFile[]
   return uniqueBy([[entry, ...all], [entry, ...withHeader], [entry]], ({ length }) => String(length));
 }
 
-/** A lone helper is left out, because `linkSets` tries the program both with it and without it. */
+/**
+ * The helpers whose header is not included. If there is only one helper, it is not listed: the build is also tried
+ * without it, so removing it cannot help.
+ */
 function possibleDrafts({ all, withHeader }: Helpers): string[] {
   return all.length > 1 ? all.filter((each) => !withHeader.includes(each)).map(({ path }) => path) : [];
 }

@@ -19,8 +19,8 @@ export function makeUnmarkedResults(why: string): string {
 export function makeGradescopeResults({ mark, samplesExplanation }: MarkedHandIn): string {
   const shownAtOnce = explanationParts(samplesExplanation).join('\n\n');
   if (mark.verdict === null) return makeUnmarkedResults(shownAtOnce);
-  // The full feedback speaks of the secret tests, so it goes on the first of them that is not right, and stays hidden
-  // with that test. If they are all right, it is left out.
+  // The full feedback mentions secret tests, so it is attached to the first secret test whose verdict is not `right`,
+  // and is hidden with it. If there is no such test, it is left out.
   const testWithFeedback = mark.tests.find(({ name, verdict }) => !isSample(name) && verdict !== 'right');
   return asJson({
     score: mark.score,

@@ -131,9 +131,9 @@ export async function openSandbox(
 
   const real = (paths: string[]): string[] =>
     paths.filter((path) => existsSync(path)).map((path) => realpathSync(path));
-  // Hide the teacher's home and working folders, which may lie inside a visible one, as /usr/src/app does. Do not hide
-  // one that is only one or two levels deep, such as /usr/bin, as it may hold the tools. /home/ann needs no hiding,
-  // since /home is not visible.
+  // The teacher's home and working folders are usually invisible already, as /home/ann is. But one may lie inside a
+  // visible folder, as /usr/src/app does, so hide them. Skip one that may hold the tools: a folder at most two levels
+  // deep, such as /usr/bin, or one in `tools.visible`.
   const ownFolders = real([homedir(), process.cwd()]).filter(
     (path) => path.split('/').length > 3 && !tools.visible.includes(path),
   );

@@ -50,7 +50,7 @@ export function gapOfSize(size: number): GapTest {
   };
 }
 
-/** The test for a gapless file, in which a board may start right under the one before. Every blank row is a row. */
+/** The test for a gapless file. A board may start right under the one before, and each blank row is part of a board. */
 export const noGapNeeded: GapTest = (gap) => countBlankRows(gap) === 0;
 
 /**

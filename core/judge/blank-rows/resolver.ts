@@ -99,8 +99,8 @@ export class BlankRowResolver {
       this.passOn(line);
       return;
     }
-    // The queue stays full only if it holds no board. If a written row comes next, the queued blank rows could be empty
-    // boards, so refuse the file. Any other line is dropped as part of the file's padding.
+    // A queue is resolved as soon as it fills, so one that is still full had no board to pass on. If a written row now
+    // follows, the queued blank rows could be empty boards, so refuse the file. Drop any other line as padding.
     if (queue.length === MAX_QUEUED_LINES) {
       if (isWrittenRow(line)) this.#refuse(queue[0], CAUSES.gapOrEmpty);
       return;

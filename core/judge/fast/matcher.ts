@@ -53,7 +53,8 @@ let compiled: WebAssembly.Module | undefined;
  */
 function classOf(byte: number): number {
   const character = String.fromCharCode(byte);
-  // The marks share bit 0 with the UTF-8 bytes of common accented letters such as é. That bit is left out of the count.
+  // Marks, and the UTF-8 bytes of common accented letters such as é, all get bit 0. `$skipWords` ignores that bit when
+  // it counts a word's different symbols.
   if (/[-._xoXO\x80-\xbf\xc3]/.test(character)) return 1;
   // Bits 1 to 26 are for the letters, in either case, and the ten digits share bits 27 to 30.
   if (/[a-z]/i.test(character)) return 1 << (byte & 31);
