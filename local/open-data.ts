@@ -1,5 +1,6 @@
 /** Locks a data folder for this process, and starts its database. */
 import { existsSync, rmSync } from 'node:fs';
+import { isDiskFull } from '../core/error-code.ts';
 import type { Log } from '../functions/aws/runtime.ts';
 import { FOLDERS_TABLE, GAMES_TABLE } from '../functions/tables.ts';
 import { LOCAL_FOLDERS_TABLE, LOCAL_GAMES_TABLE } from './clients.ts';
@@ -7,7 +8,7 @@ import type { DataPaths } from './data-folder.ts';
 import { findDamage } from './dynamodb/integrity.ts';
 import { startDynamoDb } from './dynamodb/server.ts';
 import { ensureTable } from './dynamodb/tables.ts';
-import { isDiskFull, StartError } from './errors.ts';
+import { StartError } from './errors.ts';
 import { makePrivateFolder } from './folders.ts';
 import type { Service } from './http.ts';
 import { lockDataFolder } from './lock.ts';

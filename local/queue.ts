@@ -1,7 +1,8 @@
 import { randomUUID } from 'node:crypto';
+import { isDiskFull } from '../core/error-code.ts';
 import { statusOf } from '../functions/aws/runtime.ts';
 import { type JudgeHandler, MAX_RECEIVES } from '../functions/judge/consumer.ts';
-import { DISK_FULL_STATUS, isDiskFull } from './errors.ts';
+import { DISK_FULL_STATUS } from './errors.ts';
 import { sqsEvent } from './events.ts';
 import { type RequestHandler, readBody } from './http.ts';
 

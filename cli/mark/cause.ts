@@ -12,7 +12,7 @@ import { counted, grouped, printable, quoted } from '../../core/words.ts';
 import { isExtra, type TestFeature, UNSTATED_RULES } from '../exercise/kit-folder.ts';
 import { uniqueBy } from './languages/language.ts';
 import type { TestRun } from './run.ts';
-import { endsAbnormally, isPassed, verdictOfRun } from './verdict.ts';
+import { endsAbnormally, passes, verdictOfRun } from './verdict.ts';
 
 export interface MarkExplanation {
   cause: string | null;
@@ -70,7 +70,6 @@ const AFTER_STOP: TestFeature = {
 /** Features of a test that may explain why a program fails it. The first that fits is reported. */
 const FEATURES: TestFeature[] = [...UNSTATED_RULES, AFTER_STOP];
 
-const passes = (run: TestRun): boolean => isPassed(verdictOfRun(run));
 const hasFinished = (run: TestRun): boolean => !['crash', 'timeout'].includes(verdictOfRun(run));
 
 function withShortStackTraces(lines: string[]): string[] {

@@ -2,11 +2,12 @@
  * Decides whether a failure is surely the program's own. If it may be the marker's, the hand-in goes to manual review.
  */
 import { excerptOf } from './cause.ts';
-import { mayOpenFile, mayRead } from './languages/language.ts';
+import { identifiersIn, mayOpenFile, mayRead } from './languages/language.ts';
 import { MachineOverloaded, NeedsReview } from './needs-review.ts';
 import type { Program } from './programs.ts';
-import { countResults, type InputMethod, type TestRun } from './run.ts';
-import { findMissingFeature, hasRightWinners, isPassed, verdictOfRun } from './verdict.ts';
+import type { InputMethod, TestRun } from './run.ts';
+import { hasReadFile } from './trial.ts';
+import { countResults, findMissingFeature, hasRightWinners, passes, verdictOfRun } from './verdict.ts';
 
 const SYNTAX_ERROR = /\b(Syntax|Indentation|Tab)Error\b/;
 const STACK_OVERFLOW = /StackOverflowError|RecursionError|Maximum call stack size/;
@@ -15,7 +16,7 @@ const UNDEFINED_NAME = /\b(?:NameError: name|ReferenceError:) '?([\p{L}\d_$]+)'?
 
 /** Whether the runs show that the boards reached the program. */
 export function hasReceivedBoards({ language, code }: Program, method: InputMethod, runs: TestRun[]): boolean {
-  if (runs.some((run) => run.namesRead.length > 0)) return true;
+  if (runs.some(hasReadFile)) return true;
   // Results that are always right, or that differ from test to test, must come from the boards.
   const distinctOutputs = new Set(runs.map(({ comparison }) => comparison.got.join()));
   if (distinctOutputs.size > 1 || runs.every(hasRightWinners)) {
@@ -32,7 +33,7 @@ const detailsOf = ({ test, stderr, stdout }: TestRun): string | null =>
 
 /** Throws `NeedsReview` if this run has failed for a reason that may be the marker's. */
 export function requireFairRun(run: TestRun): void {
-  if (isPassed(verdictOfRun(run))) return;
+  if (passes(run)) return;
   if (run.stopReason === 'clock') throw new MachineOverloaded('The machine was too busy to give it its time.');
   if (run.stopReason === 'waiting') {
     throw new NeedsReview('It waits for something, without using the processor, and was stopped.', detailsOf(run));
@@ -56,7 +57,7 @@ function crashesFromOwnBug({ code }: Program, { exitCode, stderr, stdout }: Test
   // would not run if it had the boards.
   if (stdout !== '') return false;
   const name = UNDEFINED_NAME.exec(stderr)?.[1];
-  const isMisspelt = code.split(/[^\p{L}\d_$]+/u).filter((word) => word === name).length === 1;
+  const isMisspelt = identifiersIn(code).filter((word) => word === name).length === 1;
   return isMisspelt || STACK_OVERFLOW.test(stderr);
 }
 
@@ -78,7 +79,7 @@ export function requireEvidence(program: Program, method: InputMethod, runs: Tes
     if (readsNothing) return;
     throw new NeedsReview('No way was found to give it the boards.', detailsOf(first));
   }
-  if (first.hasReadStdin && first.namesRead.length > 0 && runs.every(mayBeStuckAtPrompt)) {
+  if (first.hasReadStdin && hasReadFile(first) && runs.every(mayBeStuckAtPrompt)) {
     throw new NeedsReview(
       'It read the boards, but then asked questions at the keyboard that could not be answered.',
       detailsOf(first),

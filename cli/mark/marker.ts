@@ -2,9 +2,8 @@
  * Marks one hand-in. It tries each program in the hand-in, and gives the best score or sends the hand-in to manual
  * review.
  */
-import { errorCode } from '../../core/error-code.ts';
+import { errorCode, isDiskFull } from '../../core/error-code.ts';
 import { quoted } from '../../core/words.ts';
-import { isDiskFull } from '../../local/errors.ts';
 import type { TestCase } from '../exercise/kit-folder.ts';
 import type { MarkExplanation } from './cause.ts';
 import type { HandIn, Student } from './hand-ins/find.ts';

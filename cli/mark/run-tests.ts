@@ -16,7 +16,7 @@ import { NeedsReview } from './needs-review.ts';
 import type { Program } from './programs.ts';
 import type { Runner, TestRun } from './run.ts';
 import { hasReadFile, isCutShort, type Trial } from './trial.ts';
-import { isPassed, verdictOfRun } from './verdict.ts';
+import { passes, verdictOfRun } from './verdict.ts';
 
 /** After this many timeouts in a row, a program's other tests are not run, and count as failed. */
 export const MAX_TIMEOUTS = 3;
@@ -27,8 +27,6 @@ export interface TestRuns {
   /** One run for each test, in order, until `MAX_TIMEOUTS` end them. */
   runs: TestRun[];
 }
-
-const passes = (run: TestRun): boolean => isPassed(verdictOfRun(run));
 
 function keepsTimingOut(runs: TestRun[]): boolean {
   return runs.slice(-MAX_TIMEOUTS).filter((run) => verdictOfRun(run) === 'timeout').length === MAX_TIMEOUTS;

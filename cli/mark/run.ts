@@ -1,10 +1,10 @@
 /** Runs a built program on one test, in a fresh copy of its folder, and records what it read and what it wrote. */
 import { copyFileSync, mkdirSync, type Stats } from 'node:fs';
 import { join, relative } from 'node:path';
+import { isDiskFull } from '../../core/error-code.ts';
 import { type Comparison, compare } from '../../core/exercise/check.ts';
 import { RESULTS_NAME } from '../../core/files/results-names.ts';
 import { decodeText } from '../../core/text/decode.ts';
-import { isDiskFull } from '../../local/errors.ts';
 import type { TestCase } from '../exercise/kit-folder.ts';
 import { HAND_IN_PATH, type RunSettings } from './build.ts';
 import { isResultsPath, pathInBox } from './file-names.ts';
@@ -15,7 +15,7 @@ import { BOX_TEMP } from './sandbox/root.ts';
 import type { ProcessResult, SandboxCommand } from './sandbox/sandbox.ts';
 import { isWithin } from './sandbox/tools.ts';
 import type { ResourceLimits } from './sandbox/watchdog.ts';
-import { isPassed } from './verdict.ts';
+import { countResults, isPassed } from './verdict.ts';
 
 /** How a program is given the boards. */
 export interface InputMethod {
@@ -54,9 +54,6 @@ const MAX_NEW_FILES = 500;
 const MAX_SEARCHED_FILES = 10;
 
 type FoundResults = Pick<TestRun, 'location' | 'comparison'>;
-
-/** How many lines of the output name a winner or a draw. */
-export const countResults = ({ got }: Comparison): number => got.filter((meaning) => meaning !== null).length;
 
 /** Writes the boards under each name. Returns the names, keyed by their files' paths in the box. */
 function offerBoards(box: string, folder: string, names: string[], boards: Uint8Array): Map<string, string> {

@@ -1,7 +1,7 @@
 /** Measures how far a program got with an input method, so that `input-method.ts` can tell which method is better. */
 import { missingName } from './file-names.ts';
-import { countResults, type InputMethod, type TestRun } from './run.ts';
-import { hasRightWinners } from './verdict.ts';
+import type { InputMethod, TestRun } from './run.ts';
+import { countResults, hasRightWinners } from './verdict.ts';
 
 /** An input method, and what the program did with it. */
 export interface Trial {

@@ -7,7 +7,7 @@
  */
 import type { Comparison } from '../../core/exercise/check.ts';
 import { PYTHON_VERSION_ERRORS } from './languages/scripts.ts';
-import { countResults, type TestRun } from './run.ts';
+import type { TestRun } from './run.ts';
 
 export type RunVerdict = Comparison['verdict'] | 'crash' | 'timeout' | 'no-build';
 
@@ -42,6 +42,9 @@ const MISSING_FEATURES: [error: RegExp, description: string][] = [
 ];
 const END_OF_INPUT = /EOFError|NoSuchElementException/;
 
+/** How many lines of the output name a winner or a draw. */
+export const countResults = ({ got }: Comparison): number => got.filter((meaning) => meaning !== null).length;
+
 /** What the run needed and did not get, in words that complete "It ...". Null if nothing was missing. */
 export function findMissingFeature({ stderr, stdout, comparison, hasRunOutOfInput }: TestRun): string | null {
   if (hasRunOutOfInput && END_OF_INPUT.test(stderr)) return 'asks questions at the keyboard that could not be answered';
@@ -52,6 +55,7 @@ export function findMissingFeature({ stderr, stdout, comparison, hasRunOutOfInpu
 }
 
 export const isPassed = (verdict: RunVerdict | null): boolean => verdict === 'right' || verdict === 'format';
+export const passes = (run: TestRun): boolean => isPassed(verdictOfRun(run));
 
 /** This looks only at the results, and not at how the program ended. */
 export const hasRightWinners = ({ comparison }: TestRun): boolean => isPassed(comparison.verdict);

@@ -1,7 +1,7 @@
 import { readdir, rm, stat, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { type BatchOperation, ClassicLevel } from 'classic-level';
-import { isDiskFull } from '../errors.ts';
+import { isDiskFull } from '../../core/error-code.ts';
 import { writeChecksums } from './integrity.ts';
 
 export type LevelDb = ClassicLevel<string, unknown>;

@@ -1,8 +1,9 @@
 /** Serves as much of DynamoDB's protocol as the functions use. */
 import { json } from 'node:stream/consumers';
+import { isDiskFull } from '../../core/error-code.ts';
 import { GAMES_TABLE } from '../../functions/tables.ts';
 import { LOCAL_GAMES_TABLE } from '../clients.ts';
-import { DISK_FULL, DISK_FULL_STATUS, isDiskFull } from '../errors.ts';
+import { DISK_FULL, DISK_FULL_STATUS } from '../errors.ts';
 import { listenPrivately, type RequestHandler, type Service } from '../http.ts';
 import { Database } from './database.ts';
 import { type DynamoDbError, deleteExpired, rebuildIndexes, runOperation } from './dynalite.ts';

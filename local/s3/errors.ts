@@ -1,4 +1,5 @@
-import { DISK_FULL, DISK_FULL_STATUS, isDiskFull } from '../errors.ts';
+import { isDiskFull } from '../../core/error-code.ts';
+import { DISK_FULL, DISK_FULL_STATUS } from '../errors.ts';
 
 const STATUSES = {
   AccessDenied: 403,

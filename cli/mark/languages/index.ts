@@ -37,6 +37,7 @@ const OTHER_LANGUAGES: Record<string, string> = {
   '.ipynb': 'notebook form',
 };
 
+/** A language that has been added to `LANGUAGES` no longer counts as another language. */
 export function otherLanguageOf(path: string): string | undefined {
   return isSource(path) ? undefined : OTHER_LANGUAGES[extname(path).toLowerCase()];
 }

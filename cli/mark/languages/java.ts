@@ -5,6 +5,7 @@ import { basename, dirname, join, relative } from 'node:path';
 import { quoted } from '../../../core/words.ts';
 import {
   asArgument,
+  identifiersIn,
   type Language,
   type SourceFile,
   stemOf,
@@ -66,7 +67,7 @@ function classNameOf(source: SourceFile): string {
 }
 
 /** Classes in one package need no import, so any mention of a class's name counts as a use of it. */
-const namesIn = (source: SourceFile): string[] => withoutCommentsOrStrings(source).split(/[^\p{L}\d_$]+/u);
+const namesIn = (source: SourceFile): string[] => identifiersIn(withoutCommentsOrStrings(source));
 
 /** The file `main`, and each of the `helpers` with a class that `main` uses, directly or through another helper. */
 function filesUsedBy(main: SourceFile, helpers: SourceFile[]): SourceFile[] {
@@ -82,12 +83,13 @@ function filesUsedBy(main: SourceFile, helpers: SourceFile[]): SourceFile[] {
 
 const NEWER_SYNTAX = /preview feature|not supported in -source|'_' is a keyword|symbol: +variable IO/;
 /** Matches javac's error for an unknown method, and captures the type that lacks it. */
-const UNKNOWN_METHOD = /symbol: +method .*\n +location: (?:class|interface|variable \S+ of type) (\w+)/;
+const UNKNOWN_METHOD = /symbol: +method .*\n +location: (?:class|interface|variable \S+ of type) ([\p{L}\d_$]+)/u;
 
 /** Each version adds methods to the library, such as `List.getFirst`. The student's own classes get no new ones. */
 function callsUnknownLibraryMethod(output: string, code: string): boolean {
   const type = UNKNOWN_METHOD.exec(output)?.[1];
-  return type !== undefined && !new RegExp(`\\b(class|interface|enum|record)\\s+${type}\\b`).test(code);
+  const ownTypes = Array.from(code.matchAll(CLASS_DECLARATION), ([, , name]) => name);
+  return type !== undefined && !ownTypes.includes(type);
 }
 
 export const JAVA: Language = {

@@ -57,6 +57,8 @@ export const withoutHashComments = commentRemover(/#.*/);
 export const withoutCommentsOrStrings = ({ text }: SourceFile): string =>
   withoutSlashComments(text).replace(STRING, '""');
 
+export const identifiersIn = (code: string): string[] => code.split(/[^\p{L}\d_$]+/u);
+
 /** The `./` keeps a student's file name from being taken for an option. */
 export const asArgument = (path: string): string => `./${path}`;
 export const stemOf = (path: string): string => basename(path, extname(path));
