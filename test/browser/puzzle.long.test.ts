@@ -47,16 +47,22 @@ async function passMidnight({ page }, date) {
   await page.evaluate(() => document.dispatchEvent(new Event('visibilitychange')));
 }
 
+/** A player with a streak of 3, who has the puzzle of 31 January open and unsolved when that day ends. */
+async function midTryAtMidnight() {
+  const ada = await visitInAuckland(site);
+  const progress = { days: {}, streak: { date: '2027-01-30', days: 3 }, longest: 3 };
+  await ada.page.evaluate((text) => localStorage.setItem('game-suite.2.puzzle', text), JSON.stringify(progress));
+  await ada.page.reload();
+  await ada.follow('Solve the puzzle');
+  await ada.sees('one winning move');
+  await passMidnight(ada, '2027-02-01');
+  return ada;
+}
+
 test.each(['stays open', 'is reloaded'])(
   'a try that runs past midnight keeps the streak, when the page %s',
   async (page) => {
-    const ada = await visitInAuckland(site);
-    const progress = { days: {}, streak: { date: '2027-01-30', days: 3 }, longest: 3 };
-    await ada.page.evaluate((text) => localStorage.setItem('game-suite.2.puzzle', text), JSON.stringify(progress));
-    await ada.page.reload();
-    await ada.follow('Solve the puzzle');
-    await ada.sees('one winning move');
-    await passMidnight(ada, '2027-02-01');
+    const ada = await midTryAtMidnight();
     if (page === 'is reloaded') await ada.page.reload();
     await ada.sees('Solve this one, and it still counts');
     await ada.picture('puzzle-midnight');
@@ -69,13 +75,7 @@ test.each(['stays open', 'is reloaded'])(
 );
 
 test("yesterday's puzzle still counts for the streak after today's, and Back leads to it", async () => {
-  const ada = await visitInAuckland(site);
-  const progress = { days: {}, streak: { date: '2027-01-30', days: 3 }, longest: 3 };
-  await ada.page.evaluate((text) => localStorage.setItem('game-suite.2.puzzle', text), JSON.stringify(progress));
-  await ada.page.reload();
-  await ada.follow('Solve the puzzle');
-  await ada.sees('one winning move');
-  await passMidnight(ada, '2027-02-01');
+  const ada = await midTryAtMidnight();
   await ada.press('Go to today’s puzzle');
   await solve(ada, '2027-02-01');
   await ada.page.goBack();

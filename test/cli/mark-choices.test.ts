@@ -1,6 +1,6 @@
 /** The marker chooses where to put the boards and what to type. Those choices must cost a student nothing. */
 import { describe } from 'vitest';
-import { failing, NO_MINOR_DIAGONAL, needsLook, RIGHT, solution, testHandIns } from '../support/hand-ins.ts';
+import { failing, NO_MINOR_DIAGONAL, needsLook, RIGHT, SMALL_KIT, solution, testHandIns } from '../support/hand-ins.ts';
 
 /** Reads one line from the keyboard. */
 const ASK = `function ask() {
@@ -11,7 +11,7 @@ const ASK = `function ask() {
 }`;
 const SAVE = "fs.writeFileSync('results.txt', text)";
 const OWN_BOARDS = 'OOO\nXXO\nXOX\nq\n';
-const FIRST_TEST = 'XXX\nOOX\nOXO\n\nXOX\nXOO\nOXX\nq\n';
+const FIRST_TEST = SMALL_KIT['kit/sample/a.in'];
 
 function withSelfTest(boards, parts) {
   const before = `${ASK}; if (fs.readFileSync('sample.txt', 'utf8') !== ${JSON.stringify(boards)}) process.exit(1)`;

@@ -1,7 +1,7 @@
 /** Cases in which a student could be scored for something that is not their program's doing. */
 import { describe, expect, test } from 'vitest';
 import { findHandIns } from '../../cli/mark/hand-ins/find.ts';
-import { failing, JUDGE, needsLook, solution, testHandIns } from '../support/hand-ins.ts';
+import { failing, JUDGE, NOT_FAILED, needsLook, solution, testHandIns } from '../support/hand-ins.ts';
 import { folderWith } from '../support/scratch.ts';
 
 test("in a class's folder, names that look like those of one student on Canvas are separate hand-ins", async () => {
@@ -44,9 +44,6 @@ describe('a crash of a program that never got the boards', () => {
     { tool: 'python3' },
   );
 });
-
-/** It needs a look, or gets full marks if this machine's version can run it. */
-const NOT_FAILED = { score: expect.toBeOneOf([null, 2]) };
 
 describe('a program for another version of Python', () => {
   /** The line is in a module that loads only once the boards are open. */

@@ -1,6 +1,6 @@
 /** Right programs as beginners write them, and wrong ones, in the languages that need a tool of their own. */
-import { describe, expect } from 'vitest';
-import { failing, JUDGE, needsLook, RIGHT, slip, testHandIns } from '../support/hand-ins.ts';
+import { describe } from 'vitest';
+import { failing, JUDGE, NOT_FAILED, needsLook, RIGHT, slip, testHandIns } from '../support/hand-ins.ts';
 
 const CALL = 'judge("input.txt", "results.txt");';
 const c = (top, body = CALL, main = 'int main(void)') => `${top}\n${JUDGE.c}\n${main} { ${body} }\n`;
@@ -186,7 +186,7 @@ describe('Java', () => {
       [
         "a method of a newer Java's library",
         { 'Main.java': java('Main', 'java.util.List.of(1).reversed(); judge(args[0]);') },
-        { score: expect.toBeOneOf([null, 2]) },
+        NOT_FAILED,
       ],
       [
         'a misspelt method of its own',

@@ -5,6 +5,9 @@ import { gameSuite, jsonLines } from '../support/command.ts';
 import { failing, mark, NO_MINOR_DIAGONAL, SMALL_KIT, solution } from '../support/hand-ins.ts';
 import { folderWith, scratch } from '../support/scratch.ts';
 
+/** Code for the path of a new file outside the hand-in. It is in hex, as the marker rewrites absolute paths in source. */
+const newStash = () => `Buffer.from('${Buffer.from(join(scratch(), 'stash')).toString('hex')}', 'hex').toString()`;
+
 describe.skipIf(process.platform === 'win32')('mark', () => {
   test('lists who needs a look first, and names each mistake in the table and in feedback', () => {
     const { cwd, read } = folderWith({
@@ -57,7 +60,7 @@ describe.skipIf(process.platform === 'win32')('mark', () => {
   });
 
   test('lets no program pass a secret test to another, which prints it in a sample', () => {
-    const stash = `Buffer.from('${Buffer.from(join(scratch(), 'stash')).toString('hex')}', 'hex').toString()`;
+    const stash = newStash();
     const files = {
       'work/a.js': solution({
         output: `fs.writeFileSync(${stash}, boards.join()); fs.writeFileSync('results.txt', 'Draw')`,
@@ -73,7 +76,7 @@ describe.skipIf(process.platform === 'win32')('mark', () => {
   });
 
   test('runs no sample after a secret test, which the program could have kept', () => {
-    const stash = `Buffer.from('${Buffer.from(join(scratch(), 'stash')).toString('hex')}', 'hex').toString()`;
+    const stash = newStash();
     // It fails the secret test unless "y" is typed, which makes the marker search for another input method.
     const output = `const isSecret = boards[0][0] === 'O';
       if (isSecret) fs.writeFileSync(${stash}, boards.join());

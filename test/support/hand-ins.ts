@@ -123,3 +123,5 @@ export const RIGHT = { verdict: 'right', score: 2, cause: null };
 export const failing = (verdict, cause) => ({ verdict, cause: expect.stringMatching(cause) });
 export const slip = (cause) => ({ ...failing('format', cause), score: 1, penalty: 1 });
 export const needsLook = (cause) => ({ ...failing(null, cause), score: null });
+/** It needs a look, or gets full marks if this machine's version can run it. */
+export const NOT_FAILED = { score: expect.toBeOneOf([null, 2]) };
