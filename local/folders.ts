@@ -16,8 +16,9 @@ export function flushFolder(path: string): void {
     fd = openSync(path, 'r');
     fsyncSync(fd);
   } catch (error) {
-    // Some network drives have none either, and a folder that we may write to but not list cannot be opened for it.
-    if (!['EINVAL', 'ENOTSUP', 'EACCES'].includes(errorCode(error))) throw error;
+    // Some network drives cannot flush a folder either. Nor can we open one that we may not list, or that someone has
+    // just moved away.
+    if (!['EINVAL', 'ENOTSUP', 'EACCES', 'ENOENT'].includes(errorCode(error))) throw error;
   } finally {
     if (fd !== undefined) closeSync(fd);
   }

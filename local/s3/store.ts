@@ -83,9 +83,8 @@ export class FolderStore {
     try {
       const target = pathToWrite(this.root, key);
       makeFolder(dirname(target));
-      renameSync(path, target);
+      const file = { key, stats: moveIntoPlace(path, target) };
       flushFolder(dirname(target));
-      const file = { key, stats: statSync(target) };
       // No two uploads get the same time, so that it is always clear which is the newest.
       this.#lastTime = Math.max(Date.now(), this.#lastTime + 1);
       const uploadedAt = new Date(this.#lastTime).toISOString();
@@ -211,6 +210,18 @@ export class FolderStore {
     };
     return filesIn(this.root, '');
   }
+}
+
+/**
+ * Moves a file into the bucket's folder, and returns the state in which the server left it. Another program may edit,
+ * replace or move the file the moment it appears. Then this returns the state from before the move, so that the other
+ * program's change is not recorded as part of the upload.
+ */
+function moveIntoPlace(from: string, to: string): Stats {
+  const before = statSync(from);
+  renameSync(from, to);
+  const after = statSync(to, { throwIfNoEntry: false });
+  return after?.mtimeMs === before.mtimeMs ? after : before;
 }
 
 /**

@@ -124,7 +124,8 @@ describe('the bucket folder', () => {
     await becomes('renamed/results.txt', 'O wins\n');
     expect(kept('renamed')).toEqual(['my homework']);
 
-    await sleep(500);
+    // File times advance in steps of some milliseconds. After this wait, the edit gets a later time than the results.
+    await sleep(20);
     appendFileSync(inBucket('renamed/results.txt'), 'my notes');
     await put('renamed/boards', X_WINS);
     await becomes('renamed/results.txt', 'X wins\n');
