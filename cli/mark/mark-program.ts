@@ -1,5 +1,5 @@
 /** Marks one program: builds it, finds how it takes its boards, runs the tests, and says why any fail. */
-import { basename, join } from 'node:path';
+import { join } from 'node:path';
 import type { TestCase } from '../exercise/kit-folder.ts';
 import { build, type RunSettings } from './build.ts';
 import { excerptOf, explainBuild, explainRuns, type MarkExplanation } from './cause.ts';
@@ -32,18 +32,10 @@ export interface MarkingSettings extends RunSettings {
 /** A shell's exit codes for a command that it cannot run or find. */
 const CANNOT_START = [126, 127];
 
-/** The possible drafts in which the compiler or the linker found an error. */
-function draftsWithErrors({ possibleDrafts = [] }: Program, output: string): string[] {
-  const errors = output.split('\n').filter((line) => /error:|multiple definition/.test(line));
-  // The compiler writes `./src/old.c:3:1: error`, and the linker writes `old.c:(.text+0x0): multiple definition`.
-  const namedFiles = new Set(errors.flatMap((line) => line.split(/[/:]/)));
-  return possibleDrafts.filter((path) => namedFiles.has(basename(path)));
-}
-
 function scoreFailedBuild(program: Program, output: string, exitCode: number): ProgramScore {
   const { language, code, suitsCommands } = program;
   const explanation = explainBuild(output);
-  const drafts = draftsWithErrors(program, output);
+  const drafts = program.draftsWithErrors?.(output) ?? [];
   if (drafts.length > 0) {
     const cause = `It does not build, but may if a draft is removed. The errors are in ${listPaths(drafts)}.`;
     throw new NeedsReview(cause, explanation.details);

@@ -6,13 +6,14 @@
  * `format`. Messages and docs call a format error a "slip of form".
  */
 import type { Comparison } from '../../core/exercise/check.ts';
-import { PYTHON_VERSION_ERRORS } from './languages/scripts.ts';
+import { LANGUAGES } from './languages/index.ts';
+import { describeError, type KnownError } from './languages/language.ts';
 import type { TestRun } from './run.ts';
 
 export type RunVerdict = Comparison['verdict'] | 'crash' | 'timeout' | 'no-build';
 
 /** Errors that show that a program needs something which the student's machine has and the sandbox does not. */
-const MISSING_FEATURES: [error: RegExp, description: string][] = [
+const MISSING_FEATURES: KnownError[] = [
   [
     /HeadlessException|AWTError|UnsatisfiedLinkError|TclError|No module named '_?tkinter|\$DISPLAY/,
     'opens a window or a dialog box',
@@ -27,10 +28,7 @@ const MISSING_FEATURES: [error: RegExp, description: string][] = [
     /Cannot run program|has no attribute '(windll|WinDLL|getlogin)'|getlogin\(\)|locale\.Error|LookupError: unknown encoding|locale::facet/,
     'uses a part of Windows or macOS',
   ],
-  ...PYTHON_VERSION_ERRORS,
-  // Each version of Node adds methods, such as `Object.groupBy`.
-  [/\.\w+ is not a function|does not provide an export named/, 'may need a newer Node than this machine has'],
-  [/Main method (not found|is not static)/, 'has a main method that only a newer Java starts'],
+  ...LANGUAGES.flatMap(({ versionErrors }) => versionErrors),
   [
     /FileNotFound(Error|Exception)|NoSuchFileException|No such file or directory|\bENOENT\b|Read-only file system|PermissionError|\bEACCES\b/,
     'opens a file that it could not be given',
@@ -51,7 +49,7 @@ export function findMissingFeature({ stderr, stdout, comparison, hasRunOutOfInpu
   // A program that catches an error often prints it on standard output, in place of its results.
   const mayHaveCaughtError = countResults(comparison) === 0;
   const output = mayHaveCaughtError ? `${stderr}\n${stdout}` : stderr;
-  return MISSING_FEATURES.find(([error]) => error.test(output))?.[1] ?? null;
+  return describeError(MISSING_FEATURES, output);
 }
 
 export const isPassed = (verdict: RunVerdict | null): boolean => verdict === 'right' || verdict === 'format';

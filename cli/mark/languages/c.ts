@@ -98,12 +98,15 @@ function linkSets(entry: SourceFile, { all, withHeader }: Helpers): SourceFile[]
   return uniqueBy([[entry, ...all], [entry, ...withHeader], [entry]], ({ length }) => String(length));
 }
 
-/**
- * The helpers whose header is not included. If there is only one helper, it is not listed: the build is also tried
- * without it, so removing it cannot help.
- */
-function possibleDrafts({ all, withHeader }: Helpers): string[] {
-  return all.length > 1 ? all.filter((each) => !withHeader.includes(each)).map(({ path }) => path) : [];
+/** A helper may be a draft if its header is not included. This returns those in which the build found an error. */
+function draftsWithErrors({ all, withHeader }: Helpers, output: string): string[] {
+  // The build has been tried without any helper too, so removing the only one cannot help.
+  if (all.length === 1) return [];
+  const errors = output.split('\n').filter((line) => /error:|multiple definition/.test(line));
+  // The compiler writes `./src/old.c:3:1: error`, and the linker writes `old.c:(.text+0x0): multiple definition`.
+  const namedFiles = new Set(errors.flatMap((line) => line.split(/[/:]/)));
+  const drafts = all.filter((helper) => !withHeader.includes(helper));
+  return drafts.map(({ path }) => path).filter((path) => namedFiles.has(basename(path)));
 }
 
 // Each language has three compiler commands, which are tried in order. The first builds standard code, and is the
@@ -150,7 +153,7 @@ function buildPlan(compilers: string[][], entry: SourceFile, others: SourceFile[
       ...shims.map(([name, text]) => ({ path: join(SHIMS, name), text })),
     ],
     builds: linkSets(entry, helpers).flatMap((units) => compilers.map((compiler) => command(compiler, units))),
-    possibleDrafts: possibleDrafts(helpers),
+    draftsWithErrors: (output) => draftsWithErrors(helpers, output),
     run: [asArgument(BINARY)],
     folder,
   };
@@ -210,6 +213,7 @@ function cFamily(
     uses: (user, { path }) => includesOf(user).includes(fileNameIn(path)),
     buildPlan: (entry, others) => buildPlan(compilers, entry, others),
     findPortabilityProblem,
+    versionErrors: [],
     emptyProgram: { path: emptyPath, text: '#include <stdio.h>\nint main(void) { return 0; }\n' },
   };
 }

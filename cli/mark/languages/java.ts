@@ -152,5 +152,6 @@ export const JAVA: Language = {
     const hasNoClass = !/\b(class|interface|enum|record)\s[\s\S]*\bvoid\s+main\b/.test(code);
     return isNewer || hasNoClass ? 'It may need a newer Java than this machine has.' : null;
   },
+  versionErrors: [[/Main method (not found|is not static)/, 'has a main method that only a newer Java starts']],
   emptyProgram: { path: 'Main.java', text: 'class Main { public static void main(String[] args) {} }\n' },
 };

@@ -14,12 +14,19 @@ export interface BuildPlan {
    * top folder, and the teacher's `--build` runs in `folder`.
    */
   builds: string[][];
-  /** The paths of files that are built although nothing shows that they are part of the program. */
-  possibleDrafts?: string[];
+  /** Given a failed build's output, returns the files with errors that may be drafts, and no part of the program. */
+  draftsWithErrors?(output: string): string[];
   run: string[];
   env?: Record<string, string>;
   /** The program's working folder, relative to the hand-in. */
   folder: string;
+}
+
+/** A pattern for an error message, and what the error says about the program, in words that complete "It ...". */
+export type KnownError = [pattern: RegExp, description: string];
+
+export function describeError(errors: KnownError[], output: string): string | null {
+  return errors.find(([pattern]) => pattern.test(output))?.[1] ?? null;
 }
 
 export interface Language {
@@ -35,6 +42,8 @@ export interface Language {
   buildPlan(entry: SourceFile, others: SourceFile[]): BuildPlan;
   /** Says why code that failed to build here may build on the student's machine. Null if the error is the student's. */
   findPortabilityProblem(output: string, code: string): string | null;
+  /** The errors at run time that another version of the language may not give. */
+  versionErrors: KnownError[];
   /** A program that does nothing. If even this fails, the fault is the machine's and not a student's. */
   emptyProgram: SourceFile;
 }

@@ -2,7 +2,9 @@
 import { basename, dirname, join, relative } from 'node:path';
 import {
   asArgument,
+  describeError,
   HAND_IN_FOLDER,
+  type KnownError,
   type Language,
   SHIMS,
   type SourceFile,
@@ -65,11 +67,8 @@ compile(open(sys.argv[1], "rb").read(), sys.argv[1], "exec")
 
 const NEEDS_NEWER_PYTHON = 'may need a newer Python than this machine has';
 
-/**
- * Errors that another version of Python may not give, each with words that complete "It ...". They can come from a run
- * as well as from the build, because the build checks only the entry file's syntax.
- */
-export const PYTHON_VERSION_ERRORS: [error: RegExp, description: string][] = [
+/** Even a syntax error can come from a run, because the build checks only the entry file. */
+const PYTHON_VERSION_ERRORS: KnownError[] = [
   [/Missing parentheses in call to 'print'|NameError: name 'xrange'/, 'is written in Python 2'],
   // Since 3.12, the braces of an f-string may hold its own kind of quote, and backslashes.
   [/SyntaxError: f-string(: unmatched|: expecting '}'| expression part)/, NEEDS_NEWER_PYTHON],
@@ -109,9 +108,10 @@ export const PYTHON: Language = {
     };
   },
   findPortabilityProblem(output) {
-    const description = PYTHON_VERSION_ERRORS.find(([error]) => error.test(output))?.[1];
+    const description = describeError(PYTHON_VERSION_ERRORS, output);
     return description ? `It ${description}.` : null;
   },
+  versionErrors: PYTHON_VERSION_ERRORS,
   emptyProgram: { path: 'main.py', text: '0\n' },
 };
 
@@ -129,5 +129,9 @@ export const JAVASCRIPT: Language = {
     folder: dirname(entry.path),
   }),
   findPortabilityProblem: () => null,
+  // Each version of Node adds methods, such as `Object.groupBy`.
+  versionErrors: [
+    [/\.\w+ is not a function|does not provide an export named/, 'may need a newer Node than this machine has'],
+  ],
   emptyProgram: { path: 'main.js', text: '0\n' },
 };
