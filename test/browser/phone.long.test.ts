@@ -156,6 +156,7 @@ test.each([
     expect
       .soft(await outOfView(ada, '.explanation', '.cell', '.play-area > .row:has(+ .explanation)'), name)
       .toEqual([]);
+    expect.soft(await overlaps(ada, '.mistake', '.number'), name).toBe(false);
   }
 });
 
@@ -196,7 +197,7 @@ test("at 200% text, no message covers a file's notice, and Numerical's move valu
   expect(sticksOut).toBe(false);
 });
 
-test("at 200% text, no message covers a profile's notice, and the review's badge covers no move value", async () => {
+test("at 200% text, no message covers a profile's notice, and the review's badge covers no move value or cell number", async () => {
   const ada = await visit('', PHONE);
   await enlargeText(ada);
   await ada.openFile('profile', 'p.txt', Buffer.from('Zoë 1 0 0 1\nBo 0 1 0 1', 'latin1'));
@@ -208,7 +209,7 @@ test("at 200% text, no message covers a profile's notice, and the review's badge
   await enlargeText(bo);
   await bo.page.locator('.cell:has(.mistake) .values').scrollIntoViewIfNeeded();
   await bo.picture('large-review');
-  expect(await overlaps(bo, '.mistake', '.values > span')).toBe(false);
+  expect(await overlaps(bo, '.mistake', '.values > span, .number')).toBe(false);
 });
 
 test.each([360, 460, 640])('at %i pixels wide, the navigation is one row', async (width) => {
