@@ -2,7 +2,8 @@
  * A gap is all the lines between two boards, or above the first, or below the last. Each of those lines could be
  * skipped on its own. This file checks each gap as a whole, for two dangers that would shift the results:
  *
- * - The gap hides a board. The lines `ccn`, `nce` and `eec` each pass for a title, but could be three rows.
+ * - The gap hides a board. The lines `ccn`, `nce` and `eec` each pass for a title, but could be three rows,
+ *   with c for cross, n for nought and e for empty.
  * - A board is missing from it. If `Game 2` is followed at once by `Game 3`, board 2 has been lost. The same goes for
  *   a file that starts with the count `10` and has nine boards.
  */

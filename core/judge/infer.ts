@@ -68,8 +68,8 @@ function votesFor({ layout, tokens }: Candidate): number {
  * A candidate's verdicts, as a string to compare.
  *
  * It is '' if each line is one row, because a tie between such layouts is harmless. One may read `,X,O,` as `.XO` and
- * another as `XO.`, but both fit only if one side of every board is empty. Then only a vertical line can win, and
- * moving it sideways does not change the winner.
+ * another as `XO.`, but both fit only if the left or right column of every board is empty. Then only a vertical line
+ * can win, and moving it sideways does not change the winner.
  */
 function resultsOf({ layout, tokens }: Candidate): string {
   const boards = layout.cellCount === 9 ? tokens.filter(isCells) : [];
@@ -136,8 +136,8 @@ function inferEmptyMarks({ notation, cellCount, step }: LineFormat, rows: string
   const drawsLines = (mark: string): boolean => hasDrawnLines && rows.includes(mark.repeat(cellCount));
   const possible = seen.length > 0 ? seen : [...['-', '_'].filter((mark) => !drawsLines(mark)), BLANK];
 
-  // Splitting at spaces loses blank cells. So with `SPACES`, a blank means "empty" only in a packed row that is all
-  // spaces. A file with a row such as `X O` is read by a fixed-width notation.
+  // Splitting at spaces loses blank cells. So `SPACES` rules out the blank if the cells are not packed, or if a row
+  // mixes blanks with marks, as `X O` does. A fixed-width notation reads such files.
   const wouldLoseBlanks = step !== PACKED || seen.includes(BLANK);
   // If one-line boards have another mark for an empty cell, a blank among them is a cell that was left out.
   const hasOtherEmptyMark = cellCount === 9 && seen.length > 1;

@@ -33,6 +33,7 @@ describe('C and C++', () => {
         { 'a.cpp': c('#include "stdafx.h"', CALL, 'int _tmain(int argc, _TCHAR* argv[])') },
         RIGHT,
       ],
+      ['a trailing return type', { 'a.cpp': c('', CALL, 'auto main() -> int') }, RIGHT],
       ['void main in C', { 'a.c': c('', `${CALL} printf("Done"); return;`, 'void main()') }, RIGHT],
       ['void main in C++', { 'a.cpp': c('', 'judge(v[1], "results.txt");', 'void main(int n, char **v)') }, RIGHT],
       [

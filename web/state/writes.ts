@@ -100,7 +100,8 @@ export class Writes {
 
   /**
    * Tells the player why a mutation was refused. There is no notice for a refused `leave`, which drops the match from
-   * this device anyway, or for changing or deleting an item that is already gone.
+   * this device anyway. Nor is there one for deleting an item that the server no longer has, or for changing an item
+   * that this device already knows is gone.
    */
   #handleRefusal(entry: OutboxEntry, { code, message }: RequestRefused): void {
     const { notices } = this.replica;

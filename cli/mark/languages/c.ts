@@ -20,7 +20,8 @@ import { COMMON_HEADERS, MICROSOFT_FUNCTIONS, USES_MICROSOFT_FUNCTIONS, WINDOWS_
 
 const BINARY = '.program';
 const INCLUDE = /^([ \t]*#[ \t]*include[ \t]*)(["<])([^">\n]+)[">]/gm;
-const MAIN = /\b(main|_tmain)\s*\([^;{}()]*\)\s*(try\s*)?\{/;
+/** Words such as `noexcept`, `try` and `-> int` may stand between the parameters and the body. */
+const MAIN = /\b(main|_tmain)\s*\([^;{}()]*\)[\s\w>-]*\{/;
 const EXTENSIONS = ['.c', '.cpp', '.cc', '.cxx', '.c++', '.h', '.hh', '.hpp'];
 /**
  * Standard headers that only newer compilers have. Any other missing header without an extension is a typing mistake.
@@ -100,7 +101,7 @@ function linkSets(entry: SourceFile, { all, withHeader }: Helpers): SourceFile[]
 
 /** A helper may be a draft if its header is not included. This returns those in which the build found an error. */
 function draftsWithErrors({ all, withHeader }: Helpers, output: string): string[] {
-  // The build has been tried without any helper too, so removing the only one cannot help.
+  // If there is just one helper, the build has also failed without it (see `linkSets`), so it is no draft.
   if (all.length === 1) return [];
   const errors = output.split('\n').filter((line) => /error:|multiple definition/.test(line));
   // The compiler writes `./src/old.c:3:1: error`, and the linker writes `old.c:(.text+0x0): multiple definition`.
@@ -177,8 +178,8 @@ const SYNTAX_ERROR = /error: (expected|missing terminating|unterminated|stray|.e
 const UNKNOWN_NAME = /not declared|undeclared|not name a type|unknown type|undefined reference/;
 
 /**
- * Compilers and their libraries differ in countless ways. So only two kinds of error are taken to be the student's: a
- * syntax error, and an unknown name that Windows does not have either.
+ * Compilers and their libraries differ in countless ways. So only three kinds of error are taken to be the student's: a
+ * misspelt header such as `<iostrem>`, a syntax error, and an unknown name that Windows does not have either.
  */
 function findPortabilityProblem(output: string, code: string): string | null {
   const header = MISSING_HEADER.exec(output)?.[1];

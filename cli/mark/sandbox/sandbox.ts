@@ -94,8 +94,10 @@ function signalOf(exitCode: number): string | null {
 
 /** The start and the end of a file that may be very long. */
 function readEnds(path: string): string {
-  const parts = [readPart(path, MAX_KEPT_BYTES)];
-  if (statSync(path).size > MAX_KEPT_BYTES) parts.push(readPart(path, MAX_KEPT_BYTES, 'end'));
+  const isShort = statSync(path).size <= 2 * MAX_KEPT_BYTES;
+  const parts = isShort
+    ? [readPart(path, 2 * MAX_KEPT_BYTES)]
+    : [readPart(path, MAX_KEPT_BYTES), readPart(path, MAX_KEPT_BYTES, 'end')];
   return parts
     .map((part) => decodeText(part))
     .join('\n')
