@@ -8,7 +8,7 @@ import { errorResults } from '../core/files/results-names.ts';
 import { BoardFileRefusal } from '../core/judge/problems.ts';
 import { prepareDestination } from '../functions/judge/keep.ts';
 import { folderResultsKey, nameOf } from '../functions/judge/names.ts';
-import type { UploadDependencies } from '../functions/judge/upload.ts';
+import { retryUntilStable, type UploadDependencies } from '../functions/judge/upload.ts';
 import type { ObjectInfo } from './s3/store.ts';
 
 export async function refuseLongName(
@@ -19,8 +19,13 @@ export async function refuseLongName(
   const cause = `the name is too long: ${limit}; rename it`;
   log.info('Refused', { key, summary: cause });
   await folders.advance({ key, time: uploadedAt });
-  const destination = await prepareDestination(bucket, folderResultsKey(key), log);
-  if ((await folders.newestInFolderOf(key)) !== key) return;
   const text = errorResults(new BoardFileRefusal([{ line: null, text: null, cause }]), nameOf(key));
-  await bucket.write(destination, etag, (write) => write(Buffer.from(text)));
+  await retryUntilStable(
+    () => bucket.head(key),
+    async () => {
+      const destination = await prepareDestination(bucket, folderResultsKey(key), log);
+      if ((await folders.newestInFolderOf(key)) !== key) return;
+      await bucket.write(destination, etag, (write) => write(Buffer.from(text)));
+    },
+  );
 }

@@ -79,7 +79,7 @@ async function updateResults(
  * Runs `write` on the object that `find` returns, and repeats until `find` returns the same object after the write. It
  * returns that object, or null if `find` finds none.
  */
-async function retryUntilStable(
+export async function retryUntilStable(
   find: () => Promise<StoredObject | null>,
   write: (object: StoredObject) => Promise<void>,
 ): Promise<StoredObject | null> {

@@ -2,6 +2,7 @@ import { createHash, randomUUID } from 'node:crypto';
 import {
   closeSync,
   createWriteStream,
+  existsSync,
   fstatSync,
   openSync,
   renameSync,
@@ -126,7 +127,10 @@ export class FolderStore {
 
   markHandled({ key, stamp, uploadedAt }: ObjectRecord): void {
     const record = this.records.get(key);
-    if (record?.stamp === stamp && record.uploadedAt === uploadedAt) this.records.set({ ...record, isHandled: true });
+    if (record?.stamp !== stamp || record.uploadedAt !== uploadedAt) return;
+    // The judge passes over a board file that has been moved away. Without a record, it is a new upload if it returns.
+    if (isBoardFile(key) && !existsSync(join(this.root, key))) this.records.delete(key);
+    else this.records.set({ ...record, isHandled: true });
   }
 
   /** Opens an object for reading, or throws `NoSuchKey`. The caller closes `fd`. */

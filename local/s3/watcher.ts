@@ -5,7 +5,7 @@ import { join } from 'node:path';
 import { pipeline } from 'node:stream/promises';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { MAX_OBJECT_BYTES } from '../../core/limits.ts';
-import { isBoardFile, resultsKey } from '../../functions/judge/names.ts';
+import { folderOf, isBoardFile, resultsKey } from '../../functions/judge/names.ts';
 import { ChangeWatcher, openForWriting } from './activity.ts';
 import { fileStateOf, stampOf } from './records.ts';
 import type { BucketFile, FolderStore } from './store.ts';
@@ -19,6 +19,9 @@ const BUSY_PAUSE_FACTOR = 10;
 const IDLE_PAUSE_FACTOR = 200;
 /** How long a file must stay unchanged to count as completely written. */
 const QUIET_MS = 750;
+
+const inOrderOfChange = (files: BucketFile[]): BucketFile[] =>
+  files.toSorted((a, b) => a.stats.ctimeMs - b.stats.ctimeMs);
 
 /** Returns null for a file that cannot be read, or that is too large to be judged. */
 async function md5Of(store: FolderStore, { key, stats }: BucketFile): Promise<string | null> {
@@ -50,47 +53,55 @@ export async function recover(store: FolderStore): Promise<void> {
 }
 
 /**
+ * Returns a function that says when one of a scan's board files arrived. A file's ctime gives its order within its
+ * folder, but can be far in the past, because moving a folder here does not change the ctimes in it. So the last file
+ * of each folder counts as arriving at the scan, and is then newer than anything that the folder has replaced.
+ */
+function arrivalTimes(boardFiles: BucketFile[], scannedAt: number): (file: BucketFile) => number {
+  const lastInFolder = new Map(inOrderOfChange(boardFiles).map(({ key, stats }) => [folderOf(key), stats.ctimeMs]));
+  return ({ key, stats: { ctimeMs } }) =>
+    ctimeMs === lastInFolder.get(folderOf(key)) ? Math.max(ctimeMs, scannedAt) : ctimeMs;
+}
+
+/**
  * Scans the folder whenever the operating system reports a change. It also scans now and then without one, since
  * network drives and containers do not report everything.
  */
 export function watchFolder(store: FolderStore, onError: (error: unknown) => void): { close(): Promise<void> } {
   const stop = new AbortController();
   const pause = (ms: number): Promise<unknown> => sleep(ms, null, stop).catch(() => {});
-  const isNew = ({ key, stats }: BucketFile): boolean =>
-    isBoardFile(key) && store.records.get(key)?.stamp !== stampOf(stats);
+  const isNew = ({ key, stats }: BucketFile): boolean => store.records.get(key)?.stamp !== stampOf(stats);
 
   /** Waits a moment, and then adopts those of `files` that have not changed and are not open for writing. */
-  async function adopt(files: BucketFile[], previousScan: number, thisScan: number): Promise<void> {
+  async function adopt(files: BucketFile[], arrivalOf: (file: BucketFile) => number): Promise<void> {
     await pause(QUIET_MS);
     if (stop.signal.aborted) return;
     const pathOf = ({ key }: BucketFile): string => join(store.root, key);
     const open = await openForWriting(files.map(pathOf));
-    for (const [order, file] of files.toSorted((a, b) => a.stats.ctimeMs - b.stats.ctimeMs).entries()) {
+    for (const file of inOrderOfChange(files)) {
       if (open.has(pathOf(file)) || !store.isUnchanged(file)) continue;
-      // The files in a folder that was moved here keep their old ctime. They count as arriving at this scan, a
-      // millisecond apart.
-      const arrivedAt = file.stats.ctimeMs >= previousScan ? file.stats.ctimeMs : thisScan + order;
-      store.adoptCopied(file, await md5Of(store, file), arrivedAt);
+      store.adoptCopied(file, await md5Of(store, file), arrivalOf(file));
     }
   }
 
   async function run(): Promise<void> {
     let isFailing = false;
-    for (let previousScan = Date.now(); !stop.signal.aborted; ) {
+    while (!stop.signal.aborted) {
       const changes = new ChangeWatcher(store.root);
-      const thisScan = Date.now();
+      const scannedAt = Date.now();
       const started = performance.now();
-      const arrivals = (await store.files('', (folder) => changes.watch(folder))).filter(isNew);
+      const files = await store.files('', (folder) => changes.watch(folder));
+      const boardFiles = files.filter(({ key }) => isBoardFile(key));
+      const arrivals = boardFiles.filter(isNew);
       const scanMs = performance.now() - started;
       try {
-        if (arrivals.length > 0) await adopt(arrivals, previousScan, thisScan);
+        if (arrivals.length > 0) await adopt(arrivals, arrivalTimes(boardFiles, scannedAt));
         isFailing = false;
       } catch (error) {
         // On a full disk every scan fails until there is room, so only the first failure is logged.
         if (!isFailing) onError(error);
         isFailing = true;
       }
-      previousScan = thisScan;
 
       await pause(Math.max(MIN_PAUSE_MS, scanMs * BUSY_PAUSE_FACTOR));
       if (arrivals.length === 0) await changes.waitForChange(scanMs * IDLE_PAUSE_FACTOR, stop.signal);

@@ -81,8 +81,6 @@ describe('the bucket folder', () => {
 
   test('a folder that is moved in is newer than what it replaces, and changing permissions makes nothing newer', async () => {
     const prepared = folderWith({ 'moved/old': X_WINS });
-    // So that the folder is older than the watcher's last scan, as one that a person has prepared is.
-    await sleep(1000);
     await put('moved/gone', O_WINS);
     await becomes('moved/results.txt', 'O wins\n');
     rmSync(inBucket('moved'), { recursive: true });
@@ -187,6 +185,17 @@ describe('the bucket folder', () => {
       }
       renameSync(inBucket(`long/${'n'.repeat(244)}`), inBucket('long/renamed'));
       await becomes('long/results.txt', 'X wins\n');
+    },
+  );
+
+  test.skipIf(process.platform === 'win32')(
+    'of many names that are too long, the newest has the last word',
+    async () => {
+      const names = [...'abcdefghijklmnopqrst'].map((letter) => letter.repeat(244));
+      mkdirSync(inBucket('many-long'));
+      for (const name of names) writeFileSync(inBucket(`many-long/${name}`), X_WINS);
+      await expect.poll(() => names.every((name) => recordOf(`many-long/${name}`)?.isHandled)).toBe(true);
+      expect(read('bucket/many-long/results.txt')).toContain(names.at(-1));
     },
   );
 
