@@ -25,7 +25,7 @@ test('clicking, reloading, undoing or restarting while it thinks gives it one mo
   const ada = await against('classic', 'hard', 'X');
   // The page's clock only moves when it is told to, so the computer is still thinking during each run of clicks.
   await ada.page.clock.install();
-  await ada.page.clock.pauseAt(Date.now() + 1000);
+  await ada.page.clock.pauseAt(Date.now() + 10_000);
   const settled = async (count) => {
     const headline = async () => ada.page.clock.runFor(1000).then(() => ada.page.getByRole('status').textContent());
     await expect.poll(headline).toContain('Your turn');

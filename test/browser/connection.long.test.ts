@@ -78,6 +78,7 @@ describe('a bad connection', () => {
     await ada.play(1, 2, 3);
     await ada.press('Undo');
     await ada.settle();
+    await ada.page.unrouteAll({ behavior: 'wait' });
     await ada.page.reload();
     await ada.seesBoard('XO.......');
   });

@@ -102,7 +102,8 @@ test('signing out waits for what is unsent, and then leaves nothing for the next
 test('a device with unsent changes says that another has deleted everything, and starts afresh', async () => {
   const ada = await visit();
   await ada.start('classic');
-  const [key, phone] = [await ada.key(), await anotherDevice(ada, '#/data')];
+  const phone = await anotherDevice(ada, '#/data');
+  const key = await ada.key();
   await ada.page.context().setOffline(true);
   await ada.play(...WINS.classic);
   await phone.press('Delete all my data');

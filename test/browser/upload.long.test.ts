@@ -104,7 +104,8 @@ test('when the spending cap has closed the server, the page says so, and Try aga
   await ada.name.fill('Ada');
   await ada.send(fileOf(X_WINS));
   await ada.sees('Trying again');
-  await ada.page.clock.fastForward('01:00');
+  // This is past the page's 30 seconds of retries, but does not time out a request that is under way.
+  await ada.page.clock.fastForward('00:40');
   await ada.sees('closed for now to keep within its budget');
   await ada.page.unrouteAll();
   await ada.press('Try again');

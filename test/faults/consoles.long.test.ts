@@ -81,8 +81,9 @@ test.skipIf(process.platform === 'win32')(
     const game = openWithScript(folderWith({ p: US }), STOP_BEFORE_REPLACING, '--profile', './p');
     game.type(X_WINS);
     await game.shows('Stopping');
-    game.kill('SIGCONT');
-    await game.shows('wins!');
+    // The console says so just before it stops, so a single signal could come too early.
+    const waking = setInterval(() => game.kill('SIGCONT'), 50);
+    await game.shows('wins!').finally(() => clearInterval(waking));
     game.kill('SIGHUP');
     expect((await game.ended).out).toMatch(/Stopping.*X \(Ann\) wins!/s);
   },

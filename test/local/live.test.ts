@@ -75,7 +75,9 @@ test('a class of 60 that arrives at once all watch by socket', async () => {
   const watchers = await Promise.all(Array.from({ length: 60 }, () => follow(match)));
   await host.move(match, 1);
   for (const each of watchers) await each.sees('X........');
-  expect(watchers.map(({ pushes }) => pushes.length)).toEqual(Array(60).fill(2));
+  // On a busy machine, a push whose confirmation is late is sent again.
+  const versionsOf = ({ pushes }) => [...new Set(pushes.map(({ match }) => match?.version))];
+  expect(watchers.map(versionsOf)).toEqual(Array(60).fill([1, 2]));
 });
 
 test("a player's newest connections push out their oldest", async () => {

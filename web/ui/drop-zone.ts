@@ -1,4 +1,4 @@
-import { useEffect, useRef, useState } from 'preact/hooks';
+import { useLayoutEffect, useRef, useState } from 'preact/hooks';
 
 /**
  * Accepts dropped files anywhere in the window, because a browser would otherwise leave the site to open the file.
@@ -8,7 +8,7 @@ export function useDropZone(onDrop: (transfer: DataTransfer, target: Element) =>
   const [over, setOver] = useState<Element | null>(null);
   const latest = useRef(onDrop);
   latest.current = onDrop;
-  useEffect(() => {
+  useLayoutEffect(() => {
     function onDrag(event: DragEvent): void {
       if (!event.dataTransfer?.types.includes('Files')) return;
       event.preventDefault();
