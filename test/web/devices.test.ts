@@ -255,6 +255,16 @@ describe('a server that is restored', () => {
       [['2 0 0 2', '0 2 0 2']],
     ]);
   });
+
+  test('lists a lost match again on a device that found it gone, once the other has sent it back', async () => {
+    const { a, b, id } = await twoDevices(WINS.classic);
+    await api.restore((await api.items()).filter(({ pk }) => !pk.includes(id)));
+    await b.sync.refresh();
+    expect(b.matches.value).toEqual([]);
+    await a.sync.refresh();
+    await b.sync.refresh();
+    expect([b.matches.value.map(tally), [...b.remote.missing.value]]).toEqual([[['1 0 0 1', '0 1 0 1']], []]);
+  });
 });
 
 test.each([

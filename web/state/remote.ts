@@ -111,6 +111,8 @@ export class Remote {
     for (const { profileUid } of uncountedGames(match, before))
       profiles.set(profileUid, await this.#fetchProfile(profileUid));
     batch(() => {
+      if (this.missing.value.has(id))
+        this.missing.value = new Set([...this.missing.value].filter((each) => each !== id));
       for (const [uid, item] of profiles) replica.confirmItem('profiles', uid, item);
       // Versions normally only rise, but they fall when the server is restored from a backup. If the confirmed match
       // did not change during the request, this answer is the newest, so it is stored even if its version is lower.
@@ -199,8 +201,12 @@ export class Remote {
   }
 
   #receivePage({ items, cursor }: MatchPage): void {
-    // The server's list is eventually consistent, so it can still show a match that was just deleted.
-    for (const match of items) if (!this.missing.value.has(match.id)) this.receiveMatch(match);
+    for (const match of items) {
+      // The list may show a missing match because it lags behind a deletion, or because another device has sent the
+      // match again after a restore. Reading the match itself shows which.
+      if (this.missing.value.has(match.id)) this.stale.add(match.id);
+      else this.receiveMatch(match);
+    }
     this.cursor.value = cursor;
   }
 
