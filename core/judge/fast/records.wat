@@ -128,8 +128,8 @@
               ;; Three short words in a row could be the rows of a board, and nine words could be its cells.
               (i32.eq (local.get $shortRun) (i32.const 3))
               (i32.eq (local.get $words) (i32.const 9)))
-            ;; A word with fewer than (length - 1) / 2 different symbols could be a board itself. `ccnneneec` is one, with
-            ;; c for cross, n for nought and e for empty.
+            ;; A word with fewer than (length - 1) / 2 different symbols could be a board itself. `ccnneneec` is one,
+            ;; with c for cross, n for nought and e for empty.
             (i32.lt_u
               (i32.popcnt (i32.shr_u (local.get $wordClasses) (i32.const 1)))
               (i32.shr_u (i32.sub (local.get $length) (i32.const 1)) (i32.const 1))))
