@@ -78,9 +78,10 @@ describe('a bad connection', () => {
     await ada.play(1, 2, 3);
     await ada.press('Undo');
     await ada.settle();
-    await ada.page.unrouteAll({ behavior: 'wait' });
     await ada.page.reload();
     await ada.seesBoard('XO.......');
+    // A request may still be in the handler above, which would throw if the page closed under it.
+    await ada.page.unrouteAll({ behavior: 'wait' });
   });
 });
 

@@ -63,7 +63,8 @@ test.each(Object.entries(EDITS))('a board file that is %s at once is a new uploa
   expect(store.records.get('boards').stamp).not.toBe(stampOf(file.stats));
 });
 
-// The steps that follow each other without an `await` leave the watcher no time for a scan between them.
+// The steps that follow each other without an `await` leave the watcher no time for a scan between them. The short
+// sleeps give files different times, and let the watcher's first scan finish.
 describe('a folder that is moved', () => {
   function watchedStore() {
     const store = new FolderStore(dataPaths(scratch()));
